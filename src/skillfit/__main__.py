@@ -1,0 +1,6 @@
+"""`python -m skillfit`."""
+
+from skillfit.cli.main import run
+
+if __name__ == "__main__":
+    run()

@@ -1,0 +1,107 @@
+"""Options and steps that the commands which read skills have in common."""
+
+import argparse
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from importlib.util import find_spec
+
+from skillfit.core.errors import SkillfitError
+from skillfit.core.limits import Limits
+from skillfit.core.text import plural, series
+from skillfit.engine.config import NO_OVERRIDES, Overrides
+from skillfit.engine.discovery import Configs, Discovery, discover
+from skillfit.hosts.names import HOST_KEYS, chosen_hosts
+from skillfit.source.folders import Target
+from skillfit.source.targets import open_targets
+
+TARGET_HELP = "a skill, a file in one, a tree, an archive or a git URL"
+
+
+def positive_number(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"expected a whole number above 0, not {text!r}")
+    return int(text)
+
+
+def comma_list(text: str) -> list[str]:
+    return text.replace(",", " ").split()
+
+
+def add_search_options(parser: argparse.ArgumentParser) -> None:
+    """`--config`, `--isolated` and `--jobs`, which `searched` reads."""
+    source = parser.add_mutually_exclusive_group()
+    source.add_argument("--config", metavar="FILE", help="use this config instead of the nearest one")
+    source.add_argument(
+        "--isolated",
+        action="store_true",
+        help="for someone else's skill: disregard its config, ignore files and comments, and follow no link out",
+    )
+    parser.add_argument(
+        "--jobs",
+        "-j",
+        type=positive_number,
+        metavar="N",
+        help="processes to use (default: as many as pay off)",
+    )
+
+
+def add_host_option(parser: argparse.ArgumentParser, purpose: str) -> None:
+    parser.add_argument(
+        "--host",
+        nargs="+",
+        action="extend",
+        default=[],
+        metavar="NAME",
+        help=f"{purpose}: {', '.join(HOST_KEYS)}, all",
+    )
+
+
+def hosts_and_paths(arguments: argparse.Namespace) -> tuple[tuple[str, ...], list[str]]:
+    """The chosen hosts, and the paths. `--host` takes any number of words, so it may have swallowed paths."""
+    names, paths = [], list(arguments.paths)
+    for word in arguments.host:
+        if word not in (*HOST_KEYS, "all") and ("/" in word or os.path.lexists(word)):
+            paths.append(word)
+        else:
+            names += comma_list(word)
+    return chosen_hosts(names), paths or ["."]
+
+
+@contextmanager
+def searched(
+    names: Sequence[str], arguments: argparse.Namespace, overrides: Overrides = NO_OVERRIDES
+) -> Iterator[tuple[list[Target], Discovery]]:
+    """The targets and the skills in them. Fetched and unpacked copies last as long as the block."""
+    configs = Configs(arguments.config, overrides)
+    with open_targets(
+        names, isolated=arguments.isolated, limits=lambda: _limits(configs, arguments)
+    ) as targets:
+        yield targets, discover(targets, configs)
+
+
+def _limits(configs: Configs, arguments: argparse.Namespace) -> Limits:
+    """An archive's limits come from the user's own config, never from the archive."""
+    return (configs.isolated if arguments.isolated else configs.nearest(os.getcwd())).limits
+
+
+def no_skills_error(targets: Sequence[Target], discovery: Discovery) -> SkillfitError:
+    """Says where the search looked, and what it left out."""
+    places = [t.location if t.label == "." else t.label for t in targets]
+    lines = [f"no skill (a folder with a SKILL.md) in {series(places)}"]
+    lines += [f"{fault.path} {fault.reason}" for fault in discovery.skipped[:10]]
+    if discovery.excluded:
+        lines.append(f"the config's `exclude` leaves out {plural(discovery.excluded, 'skill')}")
+    else:
+        lines.append("the search skips .git, node_modules, virtual environments and what .gitignore names")
+    return SkillfitError("\n".join(lines))
+
+
+def require_extra(extra: str, *modules: str) -> None:
+    """Say how to install an optional part that is missing."""
+    missing = [module for module in modules if find_spec(module) is None]
+    if missing:
+        raise SkillfitError(
+            f"this needs the `{extra}` extra ({series(missing)} not installed)\n"
+            f'in a clone of skillfit, run: uv tool install --force ".[{extra}]"  (or: pip install ".[{extra}]")'
+        )

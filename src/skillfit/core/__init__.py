@@ -1,0 +1,1 @@
+"""Plain records and helpers that every layer shares. Standard library only."""

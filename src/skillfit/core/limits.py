@@ -1,0 +1,31 @@
+"""How much input is read before skillfit gives up on it and says so."""
+
+from typing import NamedTuple
+
+KIB = 1024
+MIB = 1024 * KIB
+
+
+class Limits(NamedTuple):
+    """Each field is a key of the config's `[limits]` table, with `-` for `_`."""
+
+    file_bytes: int = 10 * MIB
+    frontmatter_bytes: int = 64 * KIB
+    yaml_depth: int = 32
+    yaml_alias_nodes: int = 10_000
+    skill_files: int = 10_000
+    archive_bytes: int = 500 * MIB
+    archive_entries: int = 200_000
+    body_lines: int = 500
+    body_characters: int = 20_000
+
+
+DEFAULT_LIMITS = Limits()
+
+
+def size_text(size: int) -> str:
+    """A byte count in the largest unit that it fills."""
+    for unit, name in ((MIB, "MiB"), (KIB, "KiB")):
+        if size >= unit:
+            return f"{size / unit:,.1f}".removesuffix(".0") + f" {name}"
+    return f"{size:,} bytes"

@@ -1,0 +1,1 @@
+"""Runs the rules: config, selection, suppression, fixes and workers."""

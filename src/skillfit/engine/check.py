@@ -1,0 +1,109 @@
+"""A whole run of `check`: each skill by itself, then the collection."""
+
+import os
+from collections.abc import Collection, Iterator, Sequence
+from functools import partial
+from typing import Literal, NamedTuple
+
+from skillfit.core.findings import Finding, Location, Severity, in_file_order
+from skillfit.core.results import CheckedSkill, CheckResult, Origin, Repair
+from skillfit.engine.config import Config
+from skillfit.engine.discovery import Discovery, Found
+from skillfit.engine.policy import is_waived, severity_of
+from skillfit.engine.skill_check import Checked, Deferred, SkillCheck, summarise
+from skillfit.engine.workers import Progress, map_in_order
+from skillfit.model.skill import Skill
+from skillfit.rules.registry import COLLECTION_RULES, RULES
+from skillfit.source.folders import FileFault, Target
+
+
+class Fixing(NamedTuple):
+    mode: Literal["write", "diff"]
+    unsafe: bool = False
+
+
+def check_discovered(
+    discovery: Discovery,
+    *,
+    only: Collection[str] | None = None,
+    fixing: Fixing | None = None,
+    jobs: int | None = 1,
+    progress: Progress | None = None,
+) -> CheckResult:
+    """Check what a search found. With `only`, other skills' paths serve the rules about collections alone."""
+    work = [(found, only is None or found.folder.path in only) for found in discovery.skills]
+    outcomes = list(map_in_order(partial(_check_one, fixing), work, jobs, progress))
+    checked = [checked for checked, _ in outcomes]
+    findings = [finding for one in checked for finding in one.findings]
+    findings += collection_findings(checked, [found.config for found in discovery.skills])
+    findings = [finding for finding in findings if only is None or finding.skill in only]
+    if only is None:
+        findings += _skipped(discovery.skipped, discovery.config)
+    skills = [CheckedSkill(one.summary.folder.path, one.summary.name) for one in checked]
+    return CheckResult(
+        tuple(skill for skill in skills if only is None or skill.path in only),
+        tuple(sorted(findings, key=in_file_order)),
+        repairs=tuple(repair for _, repairs in outcomes for repair in repairs),
+    )
+
+
+def check_skill(skill: Skill, config: Config) -> list[Finding]:
+    """The findings of a skill taken alone, in order."""
+    checked = SkillCheck(skill, config).run()
+    return sorted(checked.findings, key=in_file_order)
+
+
+def origins_of(targets: Sequence[Target]) -> tuple[Origin, ...]:
+    return tuple(Origin(target.label, target.commit) for target in targets if target.commit)
+
+
+def _check_one(fixing: Fixing | None, work: tuple[Found, bool]) -> tuple[Checked, list[Repair]]:
+    found, is_wanted = work
+    skill = found.load()
+    if not is_wanted:
+        return Checked(summarise(skill, found.config), [], []), []
+    if fixing is None:
+        return SkillCheck(skill, found.config).run(), []
+    from skillfit.engine.fixing import fix_skill
+
+    fixed = fix_skill(skill, found.config, unsafe=fixing.unsafe, write=fixing.mode == "write")
+    checked = SkillCheck(fixed.skill, found.config).run()
+    checked.findings.extend(fixed.failures)
+    return checked, fixed.repairs
+
+
+def collection_findings(checked: Sequence[Checked], configs: Sequence[Config]) -> Iterator[Finding]:
+    """Run the rules about collections. `configs` has one entry for each skill."""
+    by_path = {one.summary.folder.path: (one, config) for one, config in zip(checked, configs, strict=True)}
+    summaries = [one.summary for one in checked]
+    used: set[tuple[str, Deferred]] = set()
+    for rule in COLLECTION_RULES:
+        for clash in rule.check(summaries) if any(config.runs(rule.name) for config in configs) else ():
+            folder = clash.skill.folder
+            one, config = by_path[folder.path]
+            comments = [
+                d for d in one.deferred if d.comment.rule == rule.name and d.comment.covers(clash.at.line)
+            ]
+            used.update((folder.path, deferred) for deferred in comments)
+            is_silenced = comments or is_waived(config, rule.name, clash.subject, folder, folder.entry)
+            if config.runs(rule.name) and not is_silenced:
+                severity = severity_of(config, rule, clash.severity)
+                finding = Finding(rule.name, severity, clash.at, clash.message, clash.help, folder.path)
+                yield finding._replace(
+                    confidence=rule.confidence, subject=clash.subject, measure=clash.measure
+                )
+    for path, (one, _) in by_path.items():
+        yield from (finding for d in one.deferred if (path, d) not in used for finding in d.if_unused)
+
+
+def _skipped(faults: Sequence[FileFault], config: Config) -> Iterator[Finding]:
+    """What the search could not enter may hide skills, so it is never passed over in silence."""
+    for fault in faults:
+        rule = RULES["path-escape" if fault.kind == "outside" else "file-unreadable"]
+        is_likely_skill = config.isolated or "skills" in fault.path.split("/")
+        graded = Severity.NOTE if fault.kind == "outside" and not is_likely_skill else None
+        if config.runs(rule.name) and not config.ignores_at(rule.name, os.path.abspath(fault.path)):
+            message = f"{fault.path} {fault.reason}"
+            yield Finding(
+                rule.name, severity_of(config, rule, graded), Location(fault.path), message, fault.help
+            )

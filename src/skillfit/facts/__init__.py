@@ -1,0 +1,1 @@
+"""One detector for each fact. Detectors give spans and traits, never a severity."""

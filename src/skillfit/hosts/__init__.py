@@ -1,0 +1,1 @@
+"""What each host's loader makes of a skill."""

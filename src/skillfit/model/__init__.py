@@ -1,0 +1,1 @@
+"""Skills and their files: immutable, and parsed on first use."""

@@ -1,0 +1,1 @@
+"""Turns results into text. Nothing here prints or judges."""

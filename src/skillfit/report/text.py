@@ -1,0 +1,94 @@
+"""The terminal report of `check`."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from skillfit.core.findings import SEVERITIES, Finding, Severity
+from skillfit.core.results import CheckResult
+from skillfit.core.text import plural, printable, quoted
+from skillfit.report.frames import frame, headline
+from skillfit.report.style import SEVERITY_COLOURS, Style
+from skillfit.syntax.yaml import double_quoted
+
+_MANY = 25  # findings of one kind from which on they are grouped
+_SHOWN_OF_MANY = 3
+
+_Cause = tuple[str, str]  # a rule, and the subject if that alone repeats so often
+
+
+def render_findings(findings: Sequence[Finding], style: Style, *, grouped: bool = True) -> Iterator[str]:
+    """Errors first. Of a cause that repeats, a few stand for the rest; errors are still listed in short."""
+    for severity in SEVERITIES:
+        alike = [finding for finding in findings if finding.severity is severity]
+        groups = _groups(alike) if grouped else {}
+        in_groups = {id(finding) for group in groups.values() for finding in group}
+        for finding in alike:
+            if id(finding) not in in_groups:
+                yield from (*frame(finding, style), "")
+        for cause, group in groups.items():
+            for finding in group[:_SHOWN_OF_MANY]:
+                yield from (*frame(finding, style), "")
+            yield from (*_rest(cause, group[_SHOWN_OF_MANY:], style), "")
+
+
+def _groups(findings: Sequence[Finding]) -> dict[_Cause, list[Finding]]:
+    subjects = Counter((finding.rule, finding.subject) for finding in findings)
+    groups: dict[_Cause, list[Finding]] = {}
+    for finding in findings:
+        cause = finding.rule, finding.subject
+        groups.setdefault(cause if subjects[cause] >= _MANY else (finding.rule, ""), []).append(finding)
+    return {cause: group for cause, group in sorted(groups.items()) if len(group) >= _MANY}
+
+
+def _rest(cause: _Cause, rest: Sequence[Finding], style: Style) -> Iterator[str]:
+    (rule, subject), severity = cause, rest[0].severity
+    about = f" about {printable(quoted(subject))}" if subject else ""
+    skills = plural(len({finding.skill for finding in rest}), "skill")
+    yield style(
+        SEVERITY_COLOURS[severity], f"… and {plural(len(rest), f'more {rule} {severity}')}{about} in {skills}"
+    )
+    is_listed = severity is Severity.ERROR and not subject
+    if is_listed:
+        yield from (headline(finding, style) for finding in rest)
+    line = f"allow.{rule} = [{printable(double_quoted(subject))}]" if subject else f'ignore = ["{rule}"]'
+    yield f"      {style('dim', '= to see each in full:')} --no-group"
+    yield f"      {style('dim', '= to allow them, in skillfit.toml:')} {line}"
+
+
+def render_statistics(findings: Sequence[Finding], style: Style) -> Iterator[str]:
+    """A line for each rule and severity, the gravest and commonest first."""
+    counts = Counter((finding.severity, finding.rule) for finding in findings)
+    fixable = Counter((finding.severity, finding.rule) for finding in findings if finding.fixable)
+    for key in sorted(counts, key=lambda key: (SEVERITIES.index(key[0]), -counts[key], key[1])):
+        severity, rule = key
+        fixes = style("dim", f"  ({fixable[key]:,} fixable)") if fixable[key] else ""
+        yield f"{counts[key]:>7,}  {style(SEVERITY_COLOURS[severity], f'{severity:<7}')}  {rule}{fixes}"
+
+
+def closing_lines(result: CheckResult, style: Style, *, notes_shown: bool) -> Iterator[str]:
+    """Where the skills came from, what was and can be fixed, and last, how many skills were checked."""
+    for origin in result.origins:
+        yield f"Read {printable(origin.url)} at commit {origin.commit}."
+    if result.repairs:
+        fixed = plural(sum(repair.fixed for repair in result.repairs), "fault")
+        yield f"Fixed {fixed} in {plural(len(result.repairs), 'file')}."
+    risks = [
+        f.fix.risk for f in result.findings if f.fix and (notes_shown or f.severity is not Severity.NOTE)
+    ]
+    if safe := risks.count(""):
+        yield f"{safe:,} can be fixed with --fix."
+    if unsafe := len(risks) - safe:
+        yield f"{unsafe:,} {'more ' if safe else ''}can be fixed with --fix --unsafe-fixes."
+    yield summary_line(result, style, notes_shown=notes_shown)
+
+
+def summary_line(result: CheckResult, style: Style, *, notes_shown: bool) -> str:
+    totals = {severity: result.total(severity) for severity in SEVERITIES}
+    counts = [
+        style(SEVERITY_COLOURS[severity], plural(total, severity)) if total else plural(total, severity)
+        for severity, total in totals.items()
+    ]
+    if totals[Severity.NOTE] and not notes_shown:
+        counts[-1] = f"{plural(totals[Severity.NOTE], 'note')} (hidden; see --notes)"
+    outcome = ", ".join(counts) if result.findings else style("green", "no findings")
+    return f"Checked {plural(len(result.skills), 'skill')}: {outcome}."

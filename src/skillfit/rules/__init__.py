@@ -1,0 +1,1 @@
+"""The rules of `skillfit check`, by topic. `registry` lists them."""

@@ -1,0 +1,82 @@
+"""How a rule is declared. A rule yields problems, and knows nothing of config, suppression or output."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Generic, Literal, NamedTuple, TypeVar
+
+from skillfit.core.findings import Confidence, Location, Problem, RuleInfo, Severity
+from skillfit.model.document import Document
+from skillfit.model.skill import Skill
+from skillfit.source.folders import SkillFolder
+
+
+class Summary(NamedTuple):
+    """All that the rules about collections get to see of a skill. It crosses from workers, so it is small."""
+
+    folder: SkillFolder
+    name: str | None
+    description: str | None
+    name_at: Location
+    description_at: Location
+    hosts: tuple[str, ...]  # those that the user chose, if any
+
+
+class Clash(NamedTuple):
+    """What a rule about collections yields: a problem of one skill, because of others."""
+
+    skill: Summary
+    at: Location
+    message: str
+    help: str
+    severity: Severity | None = None
+    subject: str = ""
+    measure: int | None = None
+
+
+SkillCheck = Callable[[Skill], Iterable[Problem]]
+FileCheck = Callable[[Document, Skill], Iterable[Problem]]
+CollectionCheck = Callable[[Sequence[Summary]], Iterable[Clash]]
+Check = TypeVar("Check")
+
+
+class Rule(NamedTuple, Generic[Check]):
+    name: str
+    severity: Severity
+    check: Check
+    docs: str
+    structural: bool = False  # mechanical: `--strict` makes its warnings errors
+    confidence: Confidence = "high"
+    fix: Literal["", "safe", "unsafe"] = ""
+
+    @property
+    def info(self) -> RuleInfo:
+        """The docstring's first paragraph is the summary, and the rest explains."""
+        summary, *rest = (" ".join(part.split()) for part in self.docs.strip().split("\n\n"))
+        return RuleInfo(self.name, self.severity, summary, "\n\n".join(rest))
+
+
+class Kind(Generic[Check]):
+    """A decorator that collects the rules which take one kind of input."""
+
+    def __init__(self) -> None:
+        self.rules: list[Rule[Check]] = []
+
+    def __call__(
+        self,
+        name: str,
+        severity: Severity,
+        *,
+        structural: bool = False,
+        confidence: Confidence = "high",
+        fix: Literal["", "safe", "unsafe"] = "",
+    ) -> Callable[[Check], Rule[Check]]:
+        def declare(check: Check) -> Rule[Check]:
+            self.rules.append(Rule(name, severity, check, check.__doc__ or "", structural, confidence, fix))
+            return self.rules[-1]
+
+        return declare
+
+
+skill_rule = Kind[SkillCheck]()  # once a skill; spans refer to SKILL.md unless a problem names its file
+file_rule = Kind[FileCheck]()  # once a text file
+collection_rule = Kind[CollectionCheck]()  # once a run
+engine_rule = Kind[Callable[..., Iterable[Problem]]]()  # called by the engine itself, with what only it knows

@@ -1,0 +1,128 @@
+"""Reading and looking for files without trusting them."""
+
+import errno
+import os
+import stat
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from typing import Literal, NamedTuple
+
+from skillfit.core.errors import SkillfitError, os_reason
+from skillfit.core.limits import size_text
+
+# Opening a pipe must not wait for a writer; Windows must not translate line ends.
+_READ_FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
+_SAMPLE_BYTES = 8192
+
+
+class TooLargeError(Exception):
+    """A file is over its limit. `sample` is its start, for telling text from binary data."""
+
+    def __init__(self, size: int, sample: bytes) -> None:
+        self.size = size
+        self.sample = sample
+
+
+class Lookup(NamedTuple):
+    """What a relative path leads to. `unknown` means that it was not permitted to look."""
+
+    kind: Literal["file", "folder", "missing", "unknown"]
+    other_case: str | None = None  # of a missing path: the one that differs only in letter case
+
+
+def read_bytes(location: str, limit: int) -> bytes:
+    """A regular file's bytes. Raises OSError or TooLargeError."""
+    descriptor = os.open(location, _READ_FLAGS)
+    try:
+        status = os.fstat(descriptor)
+        if not stat.S_ISREG(status.st_mode):
+            raise OSError(errno.EINVAL, "not a regular file")
+        if status.st_size > limit:
+            raise TooLargeError(status.st_size, os.read(descriptor, _SAMPLE_BYTES))
+        data = os.read(descriptor, status.st_size)
+        while len(data) < status.st_size and (more := os.read(descriptor, status.st_size - len(data))):
+            data += more
+        return data
+    finally:
+        os.close(descriptor)
+
+
+def read_named_file(path: str, limit: int) -> bytes:
+    """A file that the job depends on, such as a config. Any failure is a SkillfitError that names it."""
+    try:
+        return read_bytes(path, limit)
+    except OSError as error:
+        raise SkillfitError(f"{path}: cannot be read: {os_reason(error)}") from error
+    except TooLargeError as error:
+        raise SkillfitError(
+            f"{path}: is {size_text(error.size)}, over the limit of {size_text(limit)}"
+        ) from None
+
+
+def names_in(folder: str) -> list[str]:
+    """A folder's entries in no order; none if it cannot be listed."""
+    try:
+        return os.listdir(folder)
+    except (OSError, ValueError):
+        return []
+
+
+def is_link(location: str) -> bool:
+    return os.path.islink(location)
+
+
+def total_size(folder: str, files: Iterable[str]) -> int:
+    """The bytes that a folder's files take. One that cannot be examined counts for nothing."""
+    total = 0
+    for file in files:
+        with suppress(OSError):
+            total += os.path.getsize(os.path.join(folder, file))
+    return total
+
+
+def is_within(location: str, folder: str) -> bool:
+    """Whether an absolute, normalised path is `folder` or lies under it."""
+    return location == folder or location.startswith(folder.rstrip(os.sep) + os.sep)
+
+
+def upwards(folder: str) -> Iterator[str]:
+    """An absolute folder and its parents, nearest first."""
+    yield folder
+    while (parent := os.path.dirname(folder)) != folder:
+        yield (folder := parent)
+
+
+def repository_root(folder: str) -> str | None:
+    """The nearest folder at or above this one that holds `.git`."""
+    return next((up for up in upwards(folder) if os.path.lexists(os.path.join(up, ".git"))), None)
+
+
+def look_up(folder: str, path: str, fence: str | None = None) -> Lookup:
+    """Follow a normalised relative path in exact letter case, whatever the file system would accept."""
+    here, spelled = folder, []
+    for part in path.split("/"):
+        if part == "..":
+            here = os.path.dirname(os.path.realpath(here))
+        else:
+            names = names_in(here)
+            actual = part if part in names else min((n for n in names if same_name(n, part)), default=None)
+            if actual is None:
+                return Lookup("missing")
+            here, part = os.path.join(here, actual), actual
+        spelled.append(part)
+        if fence and not is_within(os.path.realpath(here), fence):
+            return Lookup("unknown")
+    if not os.path.exists(here):
+        return Lookup("missing")
+    if "/".join(spelled) != path:
+        return Lookup("missing", "/".join(spelled))
+    return Lookup("folder" if os.path.isdir(here) else "file")
+
+
+def same_name(one: str, other: str) -> bool:
+    """Whether macOS and Windows would take two names for one."""
+    if one.isascii() and other.isascii():
+        return one.lower() == other.lower()
+    from unicodedata import normalize
+
+    return normalize("NFC", one).lower() == normalize("NFC", other).lower()

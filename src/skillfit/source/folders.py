@@ -1,0 +1,58 @@
+"""What the search learns about a skill before any file is read. These records cross to workers."""
+
+from typing import Literal, NamedTuple
+
+ENTRY = "SKILL.md"
+
+
+class Target(NamedTuple):
+    """Something to search, on the local disk."""
+
+    location: str
+    label: str  # how paths under it are shown
+    isolated: bool = False
+    kind: Literal["local", "archive", "git"] = "local"  # the last two are temporary copies
+    commit: str | None = None
+    root: str | None = None  # the whole of a temporary copy, when `location` is a folder in it
+    obeys_ignores: bool = True  # False: `.gitignore` hides nothing, as from an agent's own search
+
+
+class FileFault(NamedTuple):
+    """A file or folder that was not read, and why."""
+
+    path: str
+    kind: Literal["unreadable", "limit", "outside"]
+    reason: str  # follows the path in a sentence: "is a link to nothing"
+    help: str
+
+
+class Symlink(NamedTuple):
+    """A link in a skill that leads out of the skill's folder."""
+
+    path: str
+    target: str  # as written in the link
+    followed: bool  # False when it leaves what was searched, too
+
+
+class SkillFolder(NamedTuple):
+    """A skill's place and file list. File paths are relative to it, with `/`."""
+
+    location: str  # absolute, with links unresolved; empty for a skill held in memory
+    path: str  # as shown to the user
+    name: str  # of the folder
+    entry: str = ENTRY  # in the letter case that it has on disk
+    files: tuple[str, ...] = ()  # sorted
+    faults: tuple[FileFault, ...] = ()
+    symlinks: tuple[Symlink, ...] = ()
+    repeats: frozenset[str] = frozenset()  # files behind a link, which are checked under another path
+    is_root: bool = False  # of a repository or an archive, so that its folder's name means nothing
+    fence: str | None = None  # of an isolated skill: nothing outside this folder may even be looked for
+    aliases: tuple[str, ...] = ()  # other shown paths that reach it through links
+
+    def shown(self, file: str) -> str:
+        """A file's path as shown to the user."""
+        return shown_path(self.path, file)
+
+
+def shown_path(folder: str, name: str) -> str:
+    return name if folder == "." else f"{folder.rstrip('/')}/{name}" if name else folder

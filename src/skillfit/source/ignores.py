@@ -1,0 +1,72 @@
+"""Patterns in `.gitignore` syntax, and the chain of ignore files that governs a folder."""
+
+import os
+from collections.abc import Callable, Iterable
+from functools import cached_property
+
+from skillfit.core.limits import MIB
+from skillfit.source.disk import TooLargeError, read_bytes, repository_root, upwards
+
+
+class Patterns:
+    """Patterns that are relative to one folder. Compiled on first use, as the library is slow to import."""
+
+    def __init__(self, folder: str, lines: Iterable[str]) -> None:
+        self.prefix = folder.rstrip(os.sep) + os.sep
+        self.lines = [line for line in lines if line.strip() and not line.startswith("#")]
+
+    def __reduce__(self) -> tuple[type["Patterns"], tuple[str, list[str]]]:
+        return Patterns, (self.prefix, self.lines)
+
+    @cached_property
+    def _check(self) -> Callable[[str], bool | None]:
+        from pathspec import GitIgnoreSpec
+        from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
+
+        valid = []
+        for line in self.lines:
+            try:
+                valid.append(GitIgnoreSpecPattern(line))
+            except (ValueError, RecursionError):
+                continue  # git passes over a malformed pattern too
+        spec = GitIgnoreSpec(valid)
+        return lambda path: spec.check_file(path).include
+
+    def verdict(self, location: str, is_folder: bool = False) -> bool | None:
+        """True when the path is named, False when a `!` pattern takes it back, else None."""
+        if not self.lines or not location.startswith(self.prefix):
+            return None
+        path = location[len(self.prefix) :].replace(os.sep, "/").encode(errors="replace").decode()
+        return self._check(path + "/" if is_folder else path)
+
+
+Chain = tuple[Patterns, ...]  # nearest first
+
+
+def with_ignore_file(chain: Chain, folder: str, name: str = ".gitignore") -> Chain:
+    """The chain for a folder's entries. As in git, an ignore file that is a link is not read."""
+    location = os.path.join(folder, name)
+    try:
+        raw = b"" if os.path.islink(location) else read_bytes(location, MIB)
+    except (OSError, TooLargeError):
+        return chain
+    patterns = Patterns(folder, raw.decode("utf-8-sig", "replace").splitlines())
+    return (patterns, *chain) if patterns.lines else chain
+
+
+def is_ignored(chain: Chain, location: str, is_folder: bool) -> bool:
+    for patterns in chain:
+        verdict = patterns.verdict(location, is_folder)
+        if verdict is not None:
+            return verdict
+    return False
+
+
+def inherited_chain(folder: str) -> Chain:
+    """The ignore files above a folder, up to its repository's root."""
+    root = repository_root(folder)
+    chain: Chain = ()
+    if root:
+        for parent in reversed([up for up in upwards(folder) if len(root) <= len(up) < len(folder)]):
+            chain = with_ignore_file(chain, parent)
+    return chain

@@ -1,0 +1,80 @@
+"""Finds the skills that a target names."""
+
+import os
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from skillfit.source.disk import names_in, upwards
+from skillfit.source.folders import FileFault, SkillFolder, Target
+from skillfit.source.targets import relative_label
+from skillfit.source.walk import Walk, entry_among
+
+
+class Search(NamedTuple):
+    """Skills sorted by path, and what outside any skill could not be searched (by shown path)."""
+
+    skills: list[SkillFolder]
+    skipped: list[FileFault]
+
+
+def find_skills(targets: Sequence[Target]) -> Search:
+    """Every skill under the targets, once, however many names and links reach it."""
+    skills: dict[str, SkillFolder] = {}
+    aliases: dict[str, set[str]] = {}
+    skipped: set[FileFault] = set()
+    walked: set[tuple[str, bool]] = set()
+    for target in targets:
+        walk = _walk_of(target)
+        if walk is None or (walk.start, walk.nested) in walked:
+            continue
+        walked.add((walk.start, walk.nested))
+        for real, folder in walk.skills():
+            if skills.setdefault(real, folder).path != folder.path:
+                aliases.setdefault(real, set()).add(folder.path)
+        skipped.update(walk.skipped)
+        for real, path in walk.aliases():
+            aliases.setdefault(real, set()).add(path)
+    found = [
+        folder._replace(aliases=tuple(sorted(aliases[real] - {folder.path}))) if real in aliases else folder
+        for real, folder in skills.items()
+    ]
+    return Search(sorted(found, key=lambda folder: folder.path), sorted(skipped))
+
+
+def iter_skills(target: Target, skipped: list[FileFault]) -> Iterator[SkillFolder]:
+    """One target's skills as they are met, for trees too large to list first. Fills `skipped` at the end."""
+    walk = _walk_of(target)
+    if walk:
+        yield from (folder for _, folder in walk.skills())
+        skipped.extend(walk.skipped)
+
+
+def _walk_of(target: Target) -> Walk | None:
+    """A folder is searched. A file, or a folder with no skill in it, stands for the skill around it."""
+    is_folder = os.path.isdir(target.location) and os.path.basename(target.location).lower() != "skill.md"
+    if is_folder and entry_among(target.location, names_in(target.location)):
+        return Walk(target)
+    owner = _skill_around(target)
+    if is_folder and (owner is None or next(Walk(target).skills(), None)):
+        return Walk(target)
+    return Walk(owner, nested=False, named=target.location) if owner else None
+
+
+def _skill_around(target: Target) -> Target | None:
+    label = target.label
+    for folder in upwards(os.path.dirname(target.location)):
+        if target.kind != "local" and len(folder) < len(target.root or target.location):
+            return None
+        names = [name for name in ("SKILL.md", "skill.md", "Skill.md", "SKILL.MD") if _has(folder, name)]
+        label = label.rpartition("/")[0] or "."
+        if names and entry_among(folder, names_in(folder)):
+            return target._replace(
+                location=folder, label=relative_label(folder) if target.kind == "local" else label
+            )
+        if _has(folder, ".git"):
+            return None
+    return None
+
+
+def _has(folder: str, name: str) -> bool:
+    return os.path.lexists(os.path.join(folder, name))

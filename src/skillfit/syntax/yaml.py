@@ -1,0 +1,48 @@
+"""Reading YAML by the 1.2 rules, and writing a scalar that reads back the same."""
+
+import re
+
+from skillfit.core.limits import DEFAULT_LIMITS, Limits
+from skillfit.syntax.yaml_flat import read_flat
+from skillfit.syntax.yaml_nodes import Yaml
+
+
+def parse_yaml(
+    data: bytes, offset: int = 0, limits: Limits = DEFAULT_LIMITS, *, explain: bool = True
+) -> Yaml:
+    """Parse UTF-8 text with LF line ends that starts at `offset` of its file. Never raises.
+
+    With `explain`, a syntax fault names its cause and carries a repair where there is one.
+    """
+    flat = read_flat(data, offset)
+    if flat:
+        return Yaml(flat)
+    from skillfit.syntax.yaml_tree import build_tree
+
+    parsed = build_tree(data, offset, limits)
+    if explain and parsed.fault and not parsed.fault.help:
+        from skillfit.syntax.yaml_faults import explain_fault
+
+        return Yaml(None, explain_fault(data, offset, limits, parsed.fault))
+    return parsed
+
+
+def quote(text: str) -> str:
+    """`text` as a one-line quoted scalar, in the quotes that need no escapes where there are such."""
+    if text.isprintable() and "'" not in text and ('"' in text or "\\" in text):
+        return f"'{text}'"
+    return double_quoted(text)
+
+
+def double_quoted(text: str) -> str:
+    """`text` in double quotes, with the escapes that YAML, JSON and TOML share."""
+    escaped = text.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n").replace("\t", "\\t")
+    forbidden = "[\0-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]"
+    return '"' + re.sub(forbidden, lambda match: f"\\u{ord(match[0]):04X}", escaped) + '"'
+
+
+def scalar(text: str) -> str:
+    """`text` as a scalar that YAML 1.1 and 1.2 both read as this text: unquoted where that is safe."""
+    is_simple = re.fullmatch(r"[A-Za-z][\w./+-]*(?: [\w./+<>@-]+)*", text, re.ASCII)
+    is_keyword = text.lower() in ("y", "n", "yes", "no", "on", "off", "true", "false", "null")
+    return text if is_simple and not is_keyword else quote(text)

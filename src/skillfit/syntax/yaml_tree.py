@@ -1,0 +1,176 @@
+"""Builds a tree from libyaml's events.
+
+PyYAML's own loaders follow YAML 1.1, keep the last of two equal keys in silence, and can exhaust the stack
+or the memory. Building from events lets depth and alias growth be counted on the way.
+"""
+
+import re
+from itertools import accumulate
+from typing import Any
+
+import yaml
+
+from skillfit.core.limits import Limits
+from skillfit.core.spans import Span
+from skillfit.syntax.yaml_nodes import Kind, Node, Yaml, YamlFault, plain_kind
+
+_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+_CORE_TAG = "tag:yaml.org,2002:"
+_SURROGATE_PAIR = r"\\u(d[89ab][0-9a-f]{2})\\u(d[c-f][0-9a-f]{2})"
+# libyaml takes the first three for line breaks, and miscounts after a byte-order mark; YAML 1.2 does not.
+_MISREAD = "\x85\u2028\u2029\ufeff"
+_STAND_INS = "\U0010fff0\U0010fff1\U0010fff2\U0010fff3"
+_ESCAPE_STAND_IN = "\U0010fff4"
+
+
+class _RefusedError(Exception):
+    def __init__(self, fault: YamlFault) -> None:
+        self.fault = fault
+
+
+class _Open:
+    """A list or mapping whose end has not come yet."""
+
+    __slots__ = ("children", "event", "height", "size")
+
+    def __init__(self, event: Any) -> None:
+        self.event = event
+        self.children: list[Node] = []
+        self.size = 1
+        self.height = 1
+
+
+def build_tree(data: bytes, offset: int, limits: Limits) -> Yaml:
+    """Parse `data`, which starts at `offset` of its file. A syntax fault is in the parser's own words."""
+    builder = _Builder(data, offset, limits)
+    try:
+        return builder.build()
+    except _RefusedError as refusal:
+        return Yaml(None, refusal.fault)
+    except yaml.MarkedYAMLError as error:
+        mark = error.problem_mark
+        return Yaml(None, YamlFault(builder.span(mark, mark), f"invalid YAML: {error.problem}", ""))
+    except yaml.YAMLError:
+        return Yaml(None, _control_character(data, offset))
+
+
+def _control_character(data: bytes, offset: int) -> YamlFault:
+    found = re.search(rb"[\0-\x08\x0b\x0c\x0e-\x1f\x7f]|\xc2[\x80-\x84\x86-\x9f]|\xef\xbf[\xbe\xbf]", data)
+    if not found:
+        return YamlFault(Span(offset, offset), "the text holds a character that YAML forbids", "delete it")
+    message = f"YAML does not allow the control character U+{ord(found[0].decode()):04X}"
+    return YamlFault(Span(offset + found.start(), offset + found.end()), message, "delete it")
+
+
+class _Builder:
+    def __init__(self, data: bytes, offset: int, limits: Limits) -> None:
+        original = data.decode()
+        self.text = _disguise(original)
+        self.disguised = self.text != original
+        self.offset = offset
+        self.limits = limits
+        self.byte_at = None if data.isascii() else [0, *accumulate(map(len, map(str.encode, original)))]
+        self.anchors: dict[str, tuple[Node, int, int]] = {}
+        self.aliased = 0
+        self.duplicates: list[tuple[Node, Node]] = []
+
+    def span(self, start: Any, end: Any) -> Span:
+        first, last = min(start.index, len(self.text)), min(end.index, len(self.text))
+        if self.byte_at:
+            first, last = self.byte_at[first], self.byte_at[last]
+        return Span(self.offset + first, self.offset + last)
+
+    def build(self) -> Yaml:
+        stack = [_Open(None)]
+        for event in yaml.parse(self.text, _LOADER):
+            if isinstance(event, yaml.ScalarEvent):
+                node, size, height, anchor = self._scalar(event), 1, 0, event.anchor
+            elif isinstance(event, yaml.CollectionStartEvent):
+                self._check_depth(len(stack), event)
+                stack.append(_Open(event))
+                continue
+            elif isinstance(event, yaml.CollectionEndEvent):
+                done = stack.pop()
+                node, size, height, anchor = (
+                    self._close(done, event),
+                    done.size,
+                    done.height,
+                    done.event.anchor,
+                )
+            elif isinstance(event, yaml.AliasEvent):
+                (node, size, height), anchor = self._alias(event), None
+                self._check_depth(len(stack) - 1 + height, event)
+            else:
+                continue
+            if anchor:
+                self.anchors[anchor] = node, size, height
+            parent = stack[-1]
+            parent.children.append(node)
+            parent.size += size
+            parent.height = max(parent.height, height + 1)
+        return self._single(stack[0].children)
+
+    def _single(self, documents: list[Node]) -> Yaml:
+        filled = [node for node in documents if node.kind != "null"]
+        if len(filled) > 1:
+            return Yaml(None, YamlFault(filled[1].span, "a second YAML document starts here", "keep one"))
+        root = filled[0] if filled else Node("null", Span(self.offset, self.offset))
+        return Yaml(root, None, tuple(self.duplicates))
+
+    def _scalar(self, event: Any) -> Node:
+        style = event.style or ""
+        text = _undisguise(event.value, style) if self.disguised else event.value
+        is_typed = event.tag not in ("!", _CORE_TAG + "str") if event.tag else not style
+        kind: Kind = plain_kind(text) if is_typed else "text"
+        return Node(kind, self.span(event.start_mark, event.end_mark), text, style)
+
+    def _close(self, done: _Open, end: Any) -> Node:
+        span, flow = self.span(done.event.start_mark, end.end_mark), done.event.flow_style
+        if not flow and done.children:
+            span = Span(span.start, done.children[-1].span.end)
+        if isinstance(end, yaml.SequenceEndEvent):
+            return Node("list", span, style="[" if flow else "", items=tuple(done.children))
+        keys = done.children[::2]
+        first: dict[str, Node] = {}
+        for key in keys:
+            if key.is_scalar and first.setdefault(key.text, key) is not key:
+                self.duplicates.append((first[key.text], key))
+        pairs = tuple(zip(keys, done.children[1::2], strict=True))
+        return Node("mapping", span, style="{" if flow else "", pairs=pairs)
+
+    def _alias(self, event: Any) -> tuple[Node, int, int]:
+        span = self.span(event.start_mark, event.end_mark)
+        if event.anchor not in self.anchors:
+            raise _RefusedError(YamlFault(span, f"`*{event.anchor}` refers to no anchor", ""))
+        node, size, height = self.anchors[event.anchor]
+        self.aliased += size
+        if self.aliased > self.limits.yaml_alias_nodes:
+            message = f"YAML aliases expand to more than {self.limits.yaml_alias_nodes:,} values"
+            help_ = "write the values out, or raise `limits.yaml-alias-nodes` in the config"
+            raise _RefusedError(YamlFault(span, message, help_, is_limit=True))
+        return Node(node.kind, span, node.text, node.style, node.items, node.pairs), size, height
+
+    def _check_depth(self, depth: int, event: Any) -> None:
+        if depth > self.limits.yaml_depth:
+            message = f"YAML nests more than {self.limits.yaml_depth} levels deep"
+            help_ = "flatten it, or raise `limits.yaml-depth` in the config"
+            span = self.span(event.start_mark, event.end_mark)
+            raise _RefusedError(YamlFault(span, message, help_, is_limit=True))
+
+
+def _disguise(text: str) -> str:
+    """Hide what YAML 1.2 allows and libyaml does not, keeping every character's position."""
+    if not text.isascii():
+        text = text.translate(str.maketrans(_MISREAD, _STAND_INS))
+    if "\\u" in text:
+        text = re.sub(_SURROGATE_PAIR, lambda m: m[0].replace("\\", _ESCAPE_STAND_IN), text, flags=re.I)
+    if "\t" in text:
+        text = re.sub(r"(?m)^[ \t]+$", lambda blank: " " * len(blank[0]), text)
+    return text
+
+
+def _undisguise(value: str, style: str) -> str:
+    if style == '"':
+        pair = _SURROGATE_PAIR.replace("\\\\", _ESCAPE_STAND_IN)
+        value = re.sub(pair, lambda m: bytes.fromhex(m[1] + m[2]).decode("utf-16-be"), value, flags=re.I)
+    return value.translate(str.maketrans(_STAND_INS + _ESCAPE_STAND_IN, _MISREAD + "\\"))
