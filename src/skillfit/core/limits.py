@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from skillfit.core.errors import SkillfitError
+
 KIB = 1024
 MIB = 1024 * KIB
 
@@ -21,6 +23,17 @@ class Limits(NamedTuple):
 
 
 DEFAULT_LIMITS = Limits()
+
+
+class OverLimitError(SkillfitError):
+    """A whole archive or repository is past the limit that the config calls `key`."""
+
+    def __init__(self, label: str, reason: str, key: str) -> None:
+        super().__init__(label, reason, key)
+        self.label, self.reason, self.key = label, reason, key
+
+    def __str__(self) -> str:
+        return f"{self.label}: {self.reason} (limit-exceeded: `{self.key}`)"
 
 
 def size_text(size: int) -> str:

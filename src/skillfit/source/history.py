@@ -1,0 +1,92 @@
+"""What a folder in a git checkout was at an earlier commit, and what has changed since."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from skillfit.core.errors import SkillfitError
+from skillfit.core.limits import DEFAULT_LIMITS, Limits
+from skillfit.core.text import quoted
+from skillfit.source.folders import Target
+from skillfit.source.git import Git, GitError
+from skillfit.source.git_tree import export
+from skillfit.source.targets import relative_label
+from skillfit.source.unpack import scratch_folder
+
+_DEEPEN = (
+    "this clone is shallow: run `git fetch --unshallow`, or in GitHub Actions check out with `fetch-depth: 0`"
+)
+
+
+class Checkout:
+    """The git working tree around a path. `root` is its real, absolute folder."""
+
+    def __init__(self, path: str) -> None:
+        folder = os.path.abspath(path)
+        while not os.path.isdir(folder):
+            folder = os.path.dirname(folder)
+        self._label = relative_label(os.path.abspath(path))
+        try:
+            self.root = os.path.realpath(Git(folder, self._label).text("rev-parse", "--show-toplevel"))
+        except GitError as error:
+            if "not a git repository" not in error.reason:
+                raise
+            raise SkillfitError(
+                f"{self._label}: is not in a git repository, so it has no earlier version; leave out --since"
+            ) from None
+
+    def resolve(self, ref: str) -> str:
+        """The full name of the commit that a branch, tag or expression stands for."""
+        if commit := self._commit(ref):
+            return commit
+        if self._commit(f"origin/{ref}"):
+            advice = f"did you mean {quoted(f'origin/{ref}')}?"
+        else:
+            advice = _DEEPEN if self._is_shallow() else "check its spelling, or run `git fetch`"
+        raise SkillfitError(f"{self._label}: git knows no commit {quoted(ref)}; {advice}")
+
+    def fork_point(self, ref: str) -> str:
+        """The commit at which HEAD left `ref`'s line, or `ref`'s own if no shared history is at hand."""
+        commit = self.resolve(ref)
+        return self._git().answer("merge-base", commit, "HEAD") or commit
+
+    def changed_since(self, commit: str) -> list[str]:
+        """Absolute paths that differ from a commit's: edited, added, deleted, or untracked and not ignored."""
+        git = self._git()
+        _disable_filters(git)
+        flags = ("--name-only", "-z", "--no-renames", "--no-ext-diff", "--ignore-submodules=dirty")
+        names = git.text("diff", *flags, commit, "--")
+        names += git.text("ls-files", "--others", "--exclude-standard", "-z")
+        return sorted({os.path.normpath(os.path.join(self.root, name)) for name in names.split("\0") if name})
+
+    @contextmanager
+    def copy_at(self, commit: str, path: str, limits: Limits = DEFAULT_LIMITS) -> Iterator[Target]:
+        """A temporary copy of a folder or file as it was, shown under today's path. Empty if it was not there."""
+        inside = os.path.relpath(os.path.realpath(path), self.root)
+        under = "" if inside == "." else inside.replace(os.sep, "/")
+        with scratch_folder() as scratch:
+            root = os.path.join(scratch, os.path.basename(self.root) or "repository")
+            export(self._git(), commit, root, limits, under)
+            location = os.path.normpath(os.path.join(root, inside))
+            if not os.path.lexists(location):
+                root = location = os.path.join(scratch, "absent", os.path.basename(location))
+                os.makedirs(location)
+            yield Target(location, relative_label(os.path.abspath(path)), True, "git", commit, root)
+
+    def _git(self) -> Git:
+        return Git(self.root, self._label)
+
+    def _commit(self, ref: str) -> str | None:
+        if ref.startswith(("-", "^")) or "\0" in ref:
+            return None
+        return self._git().answer("rev-parse", "--verify", "--quiet", f"{ref}^{{commit}}")
+
+    def _is_shallow(self) -> bool:
+        return self._git().answer("rev-parse", "--is-shallow-repository") == "true"
+
+
+def _disable_filters(git: Git) -> None:
+    """Comparing a file on disk would run the `clean` program that its attributes name."""
+    keys = git.answer("config", "--name-only", "-z", "--get-regexp", r"^filter\.") or ""
+    for key in filter(None, keys.split("\0")):
+        git.settings[key] = "false" if key.endswith(".required") else ""
