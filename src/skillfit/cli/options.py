@@ -70,14 +70,18 @@ def hosts_and_paths(arguments: argparse.Namespace) -> tuple[tuple[str, ...], lis
 
 @contextmanager
 def searched(
-    names: Sequence[str], arguments: argparse.Namespace, overrides: Overrides = NO_OVERRIDES
+    names: Sequence[str],
+    arguments: argparse.Namespace,
+    overrides: Overrides = NO_OVERRIDES,
+    *,
+    obeys_ignores: bool = True,
 ) -> Iterator[tuple[list[Target], Discovery]]:
     """The targets and the skills in them. Fetched and unpacked copies last as long as the block."""
     configs = Configs(arguments.config, overrides)
     with open_targets(
         names, isolated=arguments.isolated, limits=lambda: _limits(configs, arguments)
     ) as targets:
-        yield targets, discover(targets, configs)
+        yield targets, discover([t._replace(obeys_ignores=obeys_ignores) for t in targets], configs)
 
 
 def _limits(configs: Configs, arguments: argparse.Namespace) -> Limits:

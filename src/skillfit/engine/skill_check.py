@@ -14,6 +14,7 @@ from skillfit.engine.suppress import Suppressor
 from skillfit.facts.locate import locate
 from skillfit.facts.secrets import mask, secrets
 from skillfit.facts.suppressions import Suppression
+from skillfit.hosts.judge import judge
 from skillfit.model.document import Document
 from skillfit.model.skill import Skill
 from skillfit.rules.base import Rule, Summary
@@ -153,4 +154,5 @@ def summarise(skill: Skill, config: Config) -> Summary:
         node = skill.header.text(key)
         texts.append((mask(node.text) if entry.fact(secrets) else node.text) if entry and node else None)
         places.append(locate(entry, node.span, path) if entry and node else Location(path))
-    return Summary(skill.folder._replace(files=()), texts[0], texts[1], places[0], places[1], config.hosts)
+    folder, judged = skill.folder._replace(files=()), judge(skill, config.hosts)
+    return Summary(folder, texts[0], texts[1], places[0], places[1], config.hosts, judged)

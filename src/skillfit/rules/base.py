@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Generic, Literal, NamedTuple, TypeVar
 
 from skillfit.core.findings import Confidence, Location, Problem, RuleInfo, Severity
+from skillfit.hosts.judge import Judged
 from skillfit.model.document import Document
 from skillfit.model.skill import Skill
 from skillfit.source.folders import SkillFolder
@@ -18,6 +19,7 @@ class Summary(NamedTuple):
     name_at: Location
     description_at: Location
     hosts: tuple[str, ...]  # those that the user chose, if any
+    judged: Judged  # by those hosts, or else by the six agents
 
 
 class Clash(NamedTuple):

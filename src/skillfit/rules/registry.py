@@ -7,6 +7,8 @@ from skillfit.core.errors import SkillfitError
 from skillfit.core.text import did_you_mean, quoted
 from skillfit.rules import (  # noqa: F401
     files,
+    hosts,
+    overlap,
     suppression,
 )
 from skillfit.rules.base import Rule, collection_rule, engine_rule, file_rule, skill_rule

@@ -1,0 +1,88 @@
+"""Skills that a host loads together: name collisions, and the size of its listing."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from skillfit.core.text import quoted
+from skillfit.hosts.host import Host
+from skillfit.hosts.judge import Judged
+from skillfit.hosts.verdict import Effect, Fault
+
+
+class Listing(NamedTuple):
+    """What one host tells its model about the skills of one folder."""
+
+    host: Host
+    root: str | None  # absolute; None for the skills outside the host's folders, as if installed together
+    paths: tuple[str, ...]  # of the listed skills
+    size: int  # in characters
+    bare_size: int  # without the descriptions
+
+    @property
+    def is_over(self) -> bool:
+        return self.host.budget is not None and self.size > self.host.budget.characters
+
+
+def settle_collisions(skills: Sequence[Judged], hosts: Sequence[Host]) -> list[Judged]:
+    """The same skills, with an effect on each copy that may lose its name to another."""
+    settled = [skill._replace(verdicts=dict(skill.verdicts)) for skill in skills]
+    for host in hosts:
+        for rivals in _namesakes(settled, host):
+            for skill, effect in _collision_effects(rivals, host):
+                verdict = skill.verdicts[host.name]
+                skill.verdicts[host.name] = verdict._replace(effects=(effect, *verdict.effects))
+    return settled
+
+
+def _namesakes(skills: Iterable[Judged], host: Host) -> Iterator[list[Judged]]:
+    """Each group that shares a name within one project, the strongest first."""
+    groups: defaultdict[tuple[str, str | None], list[Judged]] = defaultdict(list)
+    for skill in skills:
+        verdict, places = skill.verdicts[host.name], skill.places[host.name]
+        if verdict.loads and places:
+            groups[places[0].project, verdict.name].append(skill)
+
+    def strength(skill: Judged) -> tuple[int, tuple[str, ...]]:
+        place = skill.places[host.name][0]
+        return place.rank, (
+            "/".join(place.parts) + "/",
+        ) if host.search.keeps == "first-path" else place.parts
+
+    return (sorted(group, key=strength) for group in groups.values() if len(group) > 1)
+
+
+def _collision_effects(rivals: list[Judged], host: Host) -> Iterator[tuple[Judged, Effect]]:
+    first, fix = rivals[0], "rename or remove one"
+    name = quoted(first.verdicts[host.name].name or "")
+    if host.search.keeps == "either":
+        for skill in rivals:
+            other = rivals[1] if skill is first else first
+            reason = f"{other.path} is also named {name}, and which one is used varies from run to run"
+            yield skill, Effect("contested", Fault("collision", reason, fix, "name"))
+    elif host.search.keeps != "both":
+        reason = f"{first.path} is also named {name}, and is used instead"
+        yield from (
+            (skill, Effect("shadowed", Fault("collision", reason, fix, "name"))) for skill in rivals[1:]
+        )
+
+
+def listings(skills: Sequence[Judged], host: Host) -> list[Listing]:
+    """A host's listing for each of its folders, then one for the skills that lie in none."""
+    members: defaultdict[str | None, list[Judged]] = defaultdict(list)
+    for skill in skills:
+        if skill.verdicts[host.name].listed:
+            roots: set[str | None] = {place.root for place in skill.places[host.name]}
+            for root in roots or {None}:
+                members[root].append(skill)
+    return [
+        _listing(host, root, members[root]) for root in sorted(members, key=lambda root: (not root, root))
+    ]
+
+
+def _listing(host: Host, root: str | None, skills: list[Judged]) -> Listing:
+    overhead, limit = (host.budget.overhead, host.budget.entry_limit) if host.budget else (0, None)
+    verdicts = [skill.verdicts[host.name] for skill in skills]
+    bare_size = sum(len(verdict.name or "") + overhead for verdict in verdicts)
+    descriptions = sum(len((verdict.description or "")[:limit]) for verdict in verdicts)
+    return Listing(host, root, tuple(skill.path for skill in skills), bare_size + descriptions, bare_size)

@@ -1,0 +1,122 @@
+"""How the hosts' YAML parsers differ from each other.
+
+A block is parsed once, by the YAML 1.2 rules. A dialect names the oddities that its parser refuses.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from skillfit.hosts.verdict import Fault
+from skillfit.syntax.yaml_nodes import Node, Yaml
+
+_TAG = ("a value starts with `!`, which YAML reads as a tag", "put the value in quotes")
+_ANCHOR = ("a value starts with `&`, which YAML reads as an anchor", "put the value in quotes")
+# Each oddity, with its reason and its fix.
+_ODDITIES = {
+    "duplicate": ("a key stands twice", "keep one"),
+    "nul": ("the frontmatter holds a NUL character", "delete it"),
+    "control": ("the frontmatter holds a control character", "delete it"),
+    "separator": ("the frontmatter holds a Unicode line separator", "use a space or a line break"),
+    "surrogate": ("a character is escaped as a surrogate pair", "write the character itself"),
+    "tab-line": ("a blank line of the frontmatter holds a tab", "delete the tab"),
+    "stray-tab": ("a tab stands before a comment or after a list's dash", "use a space"),
+    "glued-comment": ("a `#` follows a closing quote with no space", "move it inside the quotes"),
+    "tab": ("the frontmatter holds a tab outside quotes", "use spaces"),
+    "margin": ("a quoted or bracketed value runs on to a line that is not indented", "indent that line"),
+    "tag": _TAG,
+    "custom-tag": _TAG,
+    "bad-tag": _TAG,
+    "anchor": _ANCHOR,
+    "odd-anchor": _ANCHOR,
+    "flow": ("a value is written in `[…]` or `{…}`", "write one item a line, or put text in quotes"),
+}
+
+
+class Dialect(NamedTuple):
+    refuses: frozenset[str]
+    merges: bool = False  # whether `<<` brings in another mapping's keys
+
+
+_LIBYAML = frozenset(("nul", "control", "tab-line", "stray-tab", "odd-anchor"))
+SERDE_STRUCT = Dialect(_LIBYAML | {"separator", "surrogate"})
+SERDE_VALUE = Dialect(SERDE_STRUCT.refuses | {"duplicate"})
+STRICTYAML = Dialect(_LIBYAML | {"duplicate", "tab", "tag", "anchor", "flow"})
+JS_YAML = Dialect(frozenset(("duplicate", "nul", "control", "custom-tag", "bad-tag")), merges=True)
+NPM_YAML = Dialect(frozenset(("duplicate", "margin", "bad-tag", "glued-comment")))
+BUN_YAML = Dialect(frozenset(("nul", "margin", "bad-tag", "glued-comment")), merges=True)
+LENIENT = Dialect(frozenset())
+
+# What YAML 1.2 allows and the parser at hand does not: a pattern, and an equivalent that it accepts.
+RESPELLINGS = {
+    "stray-tab": (r"(?m)^( *-)\t[ \t]*|^ *\t[ \t]*(?=#)", r"\1 "),
+    "odd-anchor": (r"(?m)^([\w-]+: +&)[\w-]*+[^\w\s,\[\]{}-]\S*", r"\1anchor"),
+}
+CONTROLS = "[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufffe\uffff]"
+_CORE_TAG = rb"!(?:!(?:str|int|float|bool|null|map|seq))?\s"
+
+
+class Parsed(NamedTuple):
+    """A block's tree, and the bytes that its spans point into."""
+
+    yaml: Yaml
+    data: bytes
+    oddities: frozenset[str]
+
+
+def oddity_fault(oddity: str) -> Fault:
+    return Fault("duplicate-key" if oddity == "duplicate" else "yaml", *_ODDITIES[oddity])
+
+
+def find_oddities(block: str, yaml: Yaml, data: bytes) -> frozenset[str]:
+    """What a block holds that some parser refuses."""
+    found = {"duplicate"} if yaml.duplicates else set()
+    if not block.replace("\n", "").isprintable():
+        found.update(_odd_characters(block))
+    if yaml.root:
+        _note_odd_nodes(yaml.root, data, None, found)
+    return frozenset(found)
+
+
+def _odd_characters(block: str) -> Iterator[str]:
+    if "\0" in block:
+        yield "nul"
+    if re.search(CONTROLS, block):
+        yield "control"
+    if re.search("[\x85\u2028\u2029]\\S", block):
+        yield "separator"
+    if re.search(r"(?m)^\t[ \t]*$", block):
+        yield "tab-line"
+    if re.search(r"""(?m)^ *[\w-]+:(?! *["'])[^\t\n#]*\t""", block):
+        yield "tab"
+
+
+def _note_odd_nodes(node: Node, data: bytes, key: Node | None, found: set[str]) -> None:
+    start, end = node.span
+    if start < end and data[start] in b"!&":
+        found.update(_properties(data[start:end]))
+    if node.style and data[end : end + 1] == b"#" and node.style in "\"'":
+        found.add("glued-comment")
+    if node.style in ("[", "{"):
+        found.add("flow")
+    if node.style == '"' and b"\\u" in data[start:end] and re.search(rb"(?i)\\ud[89ab]", data[start:end]):
+        found.add("surrogate")
+    if key and node.style in ("[", "{", '"', "'") and data.find(b"\n", start, end) >= 0:
+        indent = key.span.start - data.rfind(b"\n", 0, key.span.start) - 1
+        if re.search(rb"\n {0,%d}[^ \n\]}#]" % indent, data[start:end]):
+            found.add("margin")
+    for item in node.items:
+        _note_odd_nodes(item, data, None, found)
+    for inner_key, value in node.pairs:
+        _note_odd_nodes(value, data, None if node.style else inner_key, found)
+
+
+def _properties(source: bytes) -> Iterator[str]:
+    if source.startswith(b"&"):
+        yield "anchor"
+        return
+    yield "tag"
+    if re.match(rb"!!\S*!", source):
+        yield "bad-tag"
+    elif not re.match(_CORE_TAG, source):
+        yield "custom-tag"

@@ -1,0 +1,56 @@
+"""The record that describes a host."""
+
+from collections.abc import Callable
+from typing import Literal, NamedTuple
+
+from skillfit.hosts.names import AGENTS
+from skillfit.hosts.reading import Reading
+from skillfit.hosts.verdict import Verdict
+
+
+class Search(NamedTuple):
+    """Where a host looks for skills. Folders are listed strongest first."""
+
+    project: tuple[str, ...] = ()
+    home: tuple[str, ...] = ()
+    depth: int | None = None  # how many levels below a skills folder; None: any
+    file_names: tuple[str, ...] = ("SKILL.md",)
+    enters_hidden: bool = False  # folders that start with a dot
+    enters_skills: bool = False  # to find a skill inside a skill
+    enters_links: bool = True
+    skips: tuple[str, ...] = ()  # folder names
+    skips_below: tuple[str, ...] = ()  # folder names that may be a skill, but are not searched
+    ignore_files: tuple[str, ...] = ()
+    # Of two skills with one name: keep both, the first by folder names, the first by whole path, or either.
+    keeps: Literal["both", "first-folder", "first-path", "either"] = "first-folder"
+
+
+class Budget(NamedTuple):
+    """How much of a host's list of skills reaches the model, in characters."""
+
+    characters: int
+    overhead: int  # of one entry, beyond its name and description
+    overflow: str  # what the host does past the budget
+    entry_limit: int | None = None  # where one description is cut
+    sends_descriptions: bool = True  # by default
+
+
+class Host(NamedTuple):
+    """An agent, installer or validator, as it behaved at `version` on `date`."""
+
+    name: str
+    title: str
+    version: str | None  # None: never run, so all that is known comes from its documentation
+    date: str
+    load: Callable[[Reading], Verdict]  # raises DroppedError
+    search: Search
+    budget: Budget | None = None
+
+    @property
+    def is_agent(self) -> bool:
+        """Whether it has a model to show skills to."""
+        return self.name in AGENTS
+
+    @property
+    def evidence(self) -> str:
+        return "observed" if self.version else "documented"

@@ -1,0 +1,88 @@
+"""The verdicts of hosts on one skill."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from skillfit.core.text import quoted
+from skillfit.hosts.host import Host
+from skillfit.hosts.places import Place, locations_of, name_fault, places_of, reach_fault
+from skillfit.hosts.reading import Reading
+from skillfit.hosts.registry import hosts_named
+from skillfit.hosts.verdict import DroppedError, Fault, Verdict, dropped
+from skillfit.model.skill import Skill
+from skillfit.source.folders import ENTRY
+
+
+class Judged(NamedTuple):
+    """A skill's verdicts and places, both by host key. It holds no parse, so it can cross processes."""
+
+    path: str
+    verdicts: dict[str, Verdict]
+    places: dict[str, list[Place]]
+
+    @property
+    def is_dropped(self) -> bool:
+        return not all(verdict.loads for verdict in self.verdicts.values())
+
+
+def judge(skill: Skill, keys: Sequence[str] = (), roots: Sequence[str] = ()) -> Judged:
+    """The verdicts of the hosts with these keys, by default the six agents, on a skill taken alone.
+
+    A skill outside a host's own folders, and outside the absolute `roots`, is judged as if it were installed.
+    """
+    answers = skill.fact(_answers)
+    question = tuple(keys), tuple(roots)
+    if question not in answers:
+        answers[question] = _judge(skill, hosts_named(keys), roots)
+    return answers[question]
+
+
+def _answers(_: Skill) -> dict[tuple[tuple[str, ...], ...], Judged]:
+    return {}
+
+
+def _judge(skill: Skill, hosts: Sequence[Host], roots: Sequence[str]) -> Judged:
+    reading, locations = _reading(skill), locations_of(skill.folder)
+    places = {host.name: places_of(host, locations, roots) for host in hosts}
+    verdicts = {host.name: _verdict(host, reading, places[host.name]) for host in hosts}
+    return Judged(skill.folder.path, verdicts, places)
+
+
+def _reading(skill: Skill) -> Reading | Fault:
+    """The skill's entry file, or why it cannot be judged."""
+    entry, folder = skill.entry, skill.folder
+    if entry is None:
+        fault = next((fault for fault in skill.faults if fault.path == folder.entry), None)
+        if fault is None:
+            return Fault("unreadable", f"there is no {ENTRY}", "add one")
+        return Fault(
+            "limit" if fault.kind == "limit" else "unreadable", f"{folder.entry} {fault.reason}", fault.help
+        )
+    if entry.header.fault and entry.header.fault.is_limit:
+        return Fault("limit", f"not judged: {entry.header.fault.message}", entry.header.fault.help)
+    # The top of a repository is installed under the skill's name.
+    return Reading(skill, entry, (skill.name or folder.name or "skill") if folder.is_root else folder.name)
+
+
+def _verdict(host: Host, reading: Reading | Fault, places: list[Place]) -> Verdict:
+    if isinstance(reading, Fault):
+        return dropped(reading)
+    try:
+        _find(host, reading, places)
+        return host.load(reading)
+    except DroppedError as refusal:
+        return dropped(refusal.fault)
+
+
+def _find(host: Host, reading: Reading, places: list[Place]) -> None:
+    """Raise unless the host's search comes upon the file, in one of its places at least."""
+    folder = reading.skill.folder
+    if folder.entry not in host.search.file_names:
+        raise DroppedError(
+            Fault("file-name", f"the file is named {quoted(folder.entry)}", f"rename it to {ENTRY}")
+        )
+    faults = [reach_fault(host.search, place, folder) for place in places] or [
+        name_fault(host.search, [reading.folder])
+    ]
+    if faults[0] and all(faults):
+        raise DroppedError(faults[0])

@@ -1,0 +1,217 @@
+"""Claude Code. It keeps a skill whatever the frontmatter holds, and names it after its folder."""
+
+import re
+import unicodedata
+
+from skillfit.core.text import quoted
+from skillfit.facts.size import utf16_length
+from skillfit.hosts.dialects import BUN_YAML
+from skillfit.hosts.host import Budget, Host, Search
+from skillfit.hosts.reading import DASHES, Fields, Reading
+from skillfit.hosts.steps import MANUAL, MANUAL_KEY, parse_or_repair, stand_in, utf16_prefix
+from skillfit.hosts.verdict import DroppedError, Effect, Fault, Verdict, loaded
+from skillfit.syntax.yaml import quote
+from skillfit.syntax.yaml_nodes import Node
+
+_TAKEN_NAMES = ("anthropic-skills", "claude-api", "workflow-authoring")
+_TAKEN_FOLDERS = (*_TAKEN_NAMES, "synced")
+_ENTRY_LIMIT = 1536
+_STAND_IN_LIMIT = 100
+_TRUE_WORDS = ("true", "yes", "on", "1")
+_HELD_BACK = Effect(
+    "hidden", Fault("setting", "`paths` holds it back until a matching file comes up", "", "paths")
+)
+
+
+def load(reading: Reading) -> Verdict:
+    _check_free(reading.folder, _TAKEN_FOLDERS, "folder name")
+    block, body_start = _split(reading.without_bom)
+    try:
+        if block is None:
+            raise DroppedError(reading.fence_fault())
+        fields = parse_or_repair(reading, block, BUN_YAML, _repair)
+    except DroppedError as failure:
+        return _without_fields(reading, body_start, failure.fault)
+    _check_free(fields.text("name") or "", _TAKEN_NAMES, "name")
+    return _with_fields(reading, fields, body_start)
+
+
+def _check_free(name: str, taken: tuple[str, ...], what: str) -> None:
+    if name.lower() in taken or name.lower().startswith("anthropic-skills:"):
+        reason = f"the {what} {quoted(name)} is one that Claude Code keeps for itself"
+        raise DroppedError(Fault("taken", reason, "rename the skill and its folder", "name"))
+
+
+def _split(text: str) -> tuple[str | None, int]:
+    """The block ends at the next `---`, even in the middle of a line."""
+    start = text.find("\n")
+    end = text.find("---", start + 1)
+    if start < 0 or end < 0 or text[:start].rstrip() != "---":
+        return None, 0
+    return text[start + 1 : end].removesuffix("\n"), end + 3
+
+
+def _repair(reading: Reading, block: str) -> str:
+    """Quote each top-level value that holds punctuation of YAML's, and indent with spaces."""
+
+    def quote_value(line: re.Match[str]) -> str:
+        key, value, carriage_return = line.groups()
+        if not re.search(r"[{}\[\]*&#!|>%@`]|: ", value) or _is_delimited(reading, value):
+            return line[0]
+        if carriage_return and re.search(r"""^[|>"']|\s#|^\[.*[^\]]$""", value):
+            raise DroppedError(reading.yaml_fault())  # with CRLF, one such value calls the repair off
+        return f"{key}: {quote(value)}"
+
+    block = re.sub(r"(?m)^([a-zA-Z_-]+):[ \t]+(\S[^\r\n]*)(\r?)$", quote_value, block)
+    return re.sub(r"(?m)^\t+", lambda tabs: "  " * len(tabs[0]), block)
+
+
+def _is_delimited(reading: Reading, value: str) -> bool:
+    """Whether a value has quotes at both ends, or is a sound list or quoted text."""
+    if value[0] in "\"'" and value[-1] == value[0]:
+        return True
+    parsed = reading.parse(value) if value[0] in "\"'[" else None
+    root = parsed and parsed.yaml.root
+    return bool(parsed and root and root.style and not parsed.oddities & BUN_YAML.refuses)
+
+
+def _without_fields(reading: Reading, body_start: int, fault: Fault) -> Verdict:
+    description = _escaped(_first_line(reading, body_start))
+    replaced = stand_in(
+        fault._replace(reason=f"{fault.reason}: every field is lost"), "the first line of text"
+    )
+    return loaded(reading.folder, description, _exposure(reading, fault), replaced)
+
+
+def _exposure(reading: Reading, fault: Fault) -> Effect | None:
+    """The loss of a `disable-model-invocation` that the author wrote near the top of the file."""
+    header = reading.entry.header
+    top = reading.entry.data[: header.body_start or header.span.start + 4096]
+    switch = rb"(?im)^[ \t]*%s:[ \t]*[\"']?(?:true|yes|on|1)\b" % MANUAL_KEY.encode()
+    if header.status == "missing" or not re.search(switch, top):
+        return None
+    reason = f"{fault.reason}, so the model may start the skill unasked"
+    return Effect("exposed", fault._replace(reason=reason))
+
+
+def _with_fields(reading: Reading, fields: Fields, body_start: int) -> Verdict:
+    node = fields.get("description")
+    description = _as_javascript(node).strip() if node and node.is_scalar else ""
+    change = fields.comment_cut() or fields.dashes_cut()
+    exposed = None
+    if not description:
+        description = _first_line(reading, body_start)
+        change = stand_in(fields.fault("description"), "the first line of text")
+    if fields.get(MANUAL_KEY) is None and reading.entry.header.get(MANUAL_KEY):
+        exposed = _exposure(reading, DASHES)
+    is_manual = _is_on(fields.get(MANUAL_KEY))
+    shown, cut = (_escaped(description), None) if is_manual else _listing_entry(description, fields)
+    hidden = MANUAL if is_manual else _HELD_BACK if _has_paths(fields.get("paths")) else None
+    effects = (exposed, hidden, change, cut, _renaming(reading, fields), _escaping(description))
+    return loaded(reading.folder, shown, *effects)
+
+
+def _listing_entry(description: str, fields: Fields) -> tuple[str, Effect | None]:
+    """The description as the model is sent it, `when_to_use` included."""
+    node = fields.get("when_to_use")
+    when = _as_javascript(node) if node else ""
+    text = _escaped(f"{description} - {when}" if when else description)
+    length = utf16_length(text)
+    if length <= _ENTRY_LIMIT:
+        return text, None
+    subject = "`description` and `when_to_use` have" if when else "`description` has"
+    reason = f"{subject} {length:,} characters, and only {_ENTRY_LIMIT:,} are shown"
+    cut = Effect("cut", Fault("length", reason, "shorten it, or put the triggers first", "description"))
+    kept = utf16_prefix(text, _ENTRY_LIMIT - 1)
+    half_an_emoji = "\ufffd" if utf16_length(kept) < _ENTRY_LIMIT - 1 else ""
+    return f"{kept}{half_an_emoji}…", cut
+
+
+def _first_line(reading: Reading, body_start: int) -> str:
+    line = reading.without_bom[body_start:].lstrip().partition("\n")[0].strip()
+    line = re.sub(r"^#+\s+", "", line) or "Skill"
+    return line if utf16_length(line) <= _STAND_IN_LIMIT else utf16_prefix(line, _STAND_IN_LIMIT - 3) + "..."
+
+
+def _as_javascript(node: Node) -> str:
+    """What JavaScript's `String` makes of a value; nothing of null."""
+    match node.kind:
+        case "text":
+            return node.text
+        case "null":
+            return ""
+        case "mapping":
+            return "[object Object]"
+        case "list":
+            return ",".join(map(_as_javascript, node.items))
+        case "boolean":
+            return node.text.lower()
+        case _:
+            return _number(node.value)
+
+
+def _number(value: object) -> str:
+    if isinstance(value, int) and abs(value) >= 10**21:
+        value = float(value) if abs(value) < 10**308 else float("inf")
+    return str(value).removesuffix(".0").replace("inf", "Infinity").replace("nan", "NaN")
+
+
+def _is_on(node: Node | None) -> bool:
+    return node is not None and node.text.strip().lower() in _TRUE_WORDS
+
+
+def _has_paths(node: Node | None) -> bool:
+    """Whether `paths` names some files and not all."""
+    if node is None:
+        return False
+    texts = (item.text for item in (node, *node.items) if item.kind == "text")
+    return any(glob.strip() not in ("", "**") for text in texts for glob in text.split(","))
+
+
+def _visible(text: str) -> str:
+    """Text on one line, without terminal codes, and with a space for each character that cannot be seen."""
+    if text.isascii() and text.isprintable():
+        return text
+    text = re.sub("\n+", " ", re.sub(r"\x1b\[[0-?]*[ -/]*[@-~]|(?<=\x9d)[^\x07\x9c]*", "", text))
+    if text.isprintable() and "\ufe0f" not in text:
+        return text
+    return "".join(" " if _is_unseen(*pair) else pair[1] for pair in zip(" " + text, text, strict=False))
+
+
+def _is_unseen(before: str, character: str) -> bool:
+    """Joiners, selectors and tags stay where they shape an emoji or a word of another script."""
+    if character in "\u200c\u200d\ufe0f" or "\U000e0020" <= character <= "\U000e007f":
+        return before.isascii() and before not in "#*0123456789"
+    is_emoji = "\U0001f000" <= character <= "\U0001faff"  # perhaps newer than Python's tables
+    return unicodedata.category(character) in ("Cc", "Cf", "Co", "Cn", "Zl", "Zp") and not is_emoji
+
+
+def _escaped(text: str) -> str:
+    return _visible(text).replace("<", "&lt;").replace(">", "&gt;")
+
+
+def _escaping(text: str) -> Effect | None:
+    if "<" not in text and ">" not in text:
+        return None
+    reason = "angle brackets in the description are shown as `&lt;` and `&gt;`"
+    return Effect("escaped", Fault("markup", reason, "reword it without them", "description"))
+
+
+def _renaming(reading: Reading, fields: Fields) -> Effect | None:
+    name = fields.text("name")
+    if not name or name == reading.folder:
+        return None
+    reason = f"the skill is listed under its folder's name, {quoted(reading.folder)}"
+    return Effect("renamed", Fault("folder", reason, "give the folder and `name` the same value", "name"))
+
+
+HOST = Host(
+    "claude-code",
+    "Claude Code",
+    "2.1.358",
+    "2026-12-25",
+    load,
+    Search((".claude/skills",), (".claude/skills",), depth=1, enters_hidden=True, keeps="both"),
+    # The default model allows 30,000, of which the bundled skills take 6,400.
+    Budget(23_600, len("- : \n"), "shows the least used skills without a description", _ENTRY_LIMIT),
+)

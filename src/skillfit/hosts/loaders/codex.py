@@ -1,0 +1,128 @@
+"""Codex. It is strict about the file and about three fields, and quotes values that break the YAML."""
+
+import re
+
+from skillfit.hosts.dialects import SERDE_STRUCT
+from skillfit.hosts.host import Budget, Host, Search
+from skillfit.hosts.reading import Fields, Reading, duplicate_fault
+from skillfit.hosts.steps import check_length, fenced, parse_or_repair, too_long
+from skillfit.hosts.verdict import DroppedError, Effect, Fault, Verdict, loaded
+from skillfit.source.disk import is_link
+from skillfit.syntax.yaml_nodes import Node
+
+_NAME_LIMIT = 64
+_ENTRY_LIMIT = 1024
+_SIDECAR = "agents/openai.yaml"
+_SIDECAR_SECTIONS = ("interface", "dependencies")
+_EXPLICIT_ONLY = Effect("hidden", Fault("setting", f"{_SIDECAR} turns implicit invocation off", ""))
+
+
+def load(reading: Reading) -> Verdict:
+    folder = reading.skill.folder
+    if folder.location and is_link(f"{folder.location}/{folder.entry}"):
+        raise DroppedError(Fault("place", "SKILL.md is a symlink", "link the whole folder, or copy the file"))
+    found = fenced(reading.strict_text(), lambda line: line.strip() == "---")
+    if not found:
+        raise DroppedError(reading.fence_fault())
+    fields = parse_or_repair(reading, found[0], SERDE_STRUCT, _repair, _well_typed)
+    name = _one_line(fields, "name") or reading.folder
+    check_length("name", name, _NAME_LIMIT)
+    description = _one_line(fields, "description")
+    if not description:
+        raise DroppedError(fields.fault("description"))
+    return loaded(name, description, _apply_policy(reading), fields.comment_cut(), _cut(description))
+
+
+def _repair(reading: Reading, block: str) -> str:
+    """Quote, at any depth, each plain value that holds `: ` or fails as the list or mapping that it opens."""
+    lines = re.split(r"\r?\n", block.removesuffix("\r"))
+    block_indent = None  # of the key whose `|` or `>` text is being passed over
+    for number, line in enumerate(lines):
+        indent = len(line) - len(line.lstrip(" "))
+        if block_indent is not None and (indent > block_indent or not line.strip()):
+            continue
+        key, _, rest = line.partition(":")
+        value = re.split(r"\s#", rest, maxsplit=1)[0].strip() if key.strip() and rest[:1].isspace() else ""
+        block_indent = indent if value.startswith(("|", ">")) else None
+        if not value or value[0] in "|>\"'":
+            continue
+        if re.search(r":\s", value) or (value[0] in "[{@`" and not reading.parse(value).yaml.root):
+            lines[number] = line.replace(f":{rest}", ":" + rest.replace(value, _in_quotes(value), 1), 1)
+    return "\n".join(lines)
+
+
+def _in_quotes(value: str) -> str:
+    return "'" + value.replace("'", "''") + "'"
+
+
+def _well_typed(fields: Fields) -> Fields:
+    """Any scalar will do for text."""
+    _check_texts(fields.root, ("name", "description"))
+    if metadata := fields.get("metadata"):
+        _check_once(fields.root, "metadata")
+        if metadata.kind != "mapping" and (metadata.kind != "null" or metadata.text):
+            raise DroppedError(fields.fault("metadata", "a mapping"))
+        _check_texts(metadata, ("short-description",))
+    return fields
+
+
+def _check_texts(mapping: Node, keys: tuple[str, ...]) -> None:
+    for key in keys:
+        _check_once(mapping, key)
+        if (node := mapping.get(key)) and not node.is_scalar:
+            raise DroppedError(
+                Fault("type", f"`{key}` is {node.described}, not text", "put the value in quotes", key)
+            )
+
+
+def _check_once(mapping: Node, key: str) -> None:
+    if [other.text for other, _ in mapping.pairs].count(key) > 1:
+        raise DroppedError(duplicate_fault(key))
+
+
+def _one_line(fields: Fields, key: str) -> str:
+    node = fields.get(key)
+    return " ".join(node.text.split()) if node and node.kind != "null" else ""
+
+
+def _cut(description: str) -> Effect | None:
+    if len(description) <= _ENTRY_LIMIT:
+        return None
+    return Effect("cut", too_long("description", len(description), _ENTRY_LIMIT))
+
+
+def _apply_policy(reading: Reading) -> Effect | None:
+    """Obey the sidecar. One that does not parse, or has a section that is no mapping, is passed over."""
+    sidecar = reading.skill.document(_SIDECAR) if _SIDECAR in reading.skill.folder.files else None
+    root = reading.parse(sidecar.text).yaml.root if sidecar and "policy" in sidecar.text else None
+    policy = root.get("policy") if root else None
+    if not root or not policy:
+        return None
+    if any(
+        section.kind not in ("mapping", "null") for section in map(root.get, _SIDECAR_SECTIONS) if section
+    ):
+        return None
+    products = policy.get("products")
+    if products and products.items and all(item.text.lower() != "codex" for item in products.items):
+        raise DroppedError(Fault("setting", f"{_SIDECAR} keeps it for other products", "add `codex` to them"))
+    allowed = policy.get("allow_implicit_invocation")
+    return _EXPLICIT_ONLY if allowed and allowed.value is False else None
+
+
+_FOLDERS = (".agents/skills", ".codex/skills")
+HOST = Host(
+    "codex",
+    "Codex",
+    "0.177.3",
+    "2026-12-25",
+    load,
+    Search(_FOLDERS, (*_FOLDERS, ".codex/skills/.system"), depth=6, enters_skills=True, keeps="both"),
+    # An entry ends in the skill's path, taken here to be 20 characters and the fixed parts.
+    Budget(
+        22_000,
+        45,
+        "shortens every description, then leaves skills out",
+        _ENTRY_LIMIT,
+        sends_descriptions=False,
+    ),
+)

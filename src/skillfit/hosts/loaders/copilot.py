@@ -1,0 +1,109 @@
+"""GitHub Copilot CLI. It repairs nothing, and a wrong type in any field that it reads drops the skill."""
+
+import re
+from itertools import islice
+
+from skillfit.core.text import quoted
+from skillfit.facts.size import utf16_length
+from skillfit.hosts.dialects import SERDE_VALUE
+from skillfit.hosts.host import Budget, Host, Search
+from skillfit.hosts.reading import Fields, Reading
+from skillfit.hosts.steps import (
+    MANUAL,
+    MANUAL_KEY,
+    check_length,
+    fenced,
+    respelled,
+    stand_in,
+    too_long,
+    utf16_prefix,
+)
+from skillfit.hosts.verdict import DroppedError, Effect, Fault, Verdict, loaded
+from skillfit.syntax.yaml_nodes import Node
+
+_NAME_LIMIT = 64
+_DESCRIPTION_LIMIT = 1024
+_STAND_IN_LINES = 3
+_LEGAL_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.: -]*")
+
+
+def load(reading: Reading) -> Verdict:
+    found = fenced(reading.without_bom, lambda line: line.rstrip() == "---")
+    if not found:
+        raise DroppedError(reading.fence_fault())
+    block, body_start = found
+    fields = reading.fields(block, SERDE_VALUE)
+    _check_types(fields)
+    declared = _name(fields, reading.folder)
+    name = "-".join(declared.split())
+    description, change = _description(reading, fields, block, body_start)
+    hidden = MANUAL if fields.is_true(MANUAL_KEY) else None
+    return loaded(name, description, hidden, change, respelled(declared, name))
+
+
+def _is_text(node: Node) -> bool:
+    """To this parser, digits with a leading zero are text, and `0b11` is a number."""
+    if node.kind == "text":
+        return bool(node.style) or not node.text.startswith("0b") or bool(node.text[2:].strip("01"))
+    return node.kind == "integer" and re.fullmatch(r"[-+]?0\d+", node.text) is not None
+
+
+def _check_types(fields: Fields) -> None:
+    for key in ("name", "description"):
+        if (node := fields.get(key)) and not _is_text(node):
+            raise DroppedError(fields.fault(key))
+    for key in (MANUAL_KEY, "user-invocable"):
+        if (node := fields.get(key)) and node.kind != "boolean":
+            raise DroppedError(fields.fault(key, "`true` or `false`"))
+    if (hint := fields.get("argument-hint")) and hint.kind != "null" and not _is_text(hint):
+        raise DroppedError(fields.fault("argument-hint"))
+    tools = fields.get("allowed-tools")
+    if tools and not all(map(_is_text, tools.items if tools.kind == "list" else [tools])):
+        raise DroppedError(fields.fault("allowed-tools", "text or a list of texts"))
+
+
+def _name(fields: Fields, folder: str) -> str:
+    node = fields.get("name")
+    name = node.text.strip() if node else folder
+    if not _LEGAL_NAME.fullmatch(name):
+        if not name:
+            raise DroppedError(fields.fault("name"))
+        reason = f"the name {quoted(name)} is not an ASCII letter or digit, then those, spaces and `-_.:`"
+        raise DroppedError(Fault("format", reason, "use only lower-case letters, digits and hyphens", "name"))
+    check_length("name", name, _NAME_LIMIT)
+    return name
+
+
+def _description(reading: Reading, fields: Fields, block: str, body_start: int) -> tuple[str, Effect | None]:
+    node = fields.get("description")
+    if node is None:
+        lines = (line.strip() for line in reading.without_bom[body_start:].split("\n"))
+        text = " ".join(islice((line for line in lines if line and line[0] != "#"), _STAND_IN_LINES))
+        return utf16_prefix(text, _DESCRIPTION_LIMIT), stand_in(
+            fields.fault("description"), "the body's start"
+        )
+    # The block is parsed without its last line break, which a closing `|` or `>` value would have kept.
+    is_last_block = (
+        node.style in ("|", ">") and node is fields.root.pairs[-1][1] and block.rstrip("\r")[-1] != "\n"
+    )
+    text = node.text.removesuffix("\n") if is_last_block else node.text
+    length = utf16_length(text)
+    if length > _DESCRIPTION_LIMIT:
+        unit = "characters" if length == len(text) else "UTF-16 units (an emoji counts as two)"
+        raise DroppedError(too_long("description", length, _DESCRIPTION_LIMIT, unit))
+    return text, fields.comment_cut()
+
+
+HOST = Host(
+    "copilot",
+    "Copilot",
+    "1.0.102",
+    "2026-12-25",
+    load,
+    Search(
+        (".github/skills", ".agents/skills", ".claude/skills"),
+        (".copilot/skills", ".agents/skills"),
+        keeps="first-path",
+    ),
+    Budget(15_000, 94, "shows the remaining skills by name only"),
+)

@@ -1,0 +1,107 @@
+"""Which of a host's skills folders hold a skill, and whether the host's search reaches it there."""
+
+import os
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from skillfit.core.text import plural, quoted
+from skillfit.hosts.host import Host, Search
+from skillfit.hosts.verdict import Fault
+from skillfit.source.disk import is_link, is_within, names_in
+from skillfit.source.folders import ENTRY, SkillFolder
+from skillfit.source.ignores import Chain, is_ignored, with_ignore_file
+
+_MOVE_IT = "move it directly into the skills folder"
+
+
+class Place(NamedTuple):
+    """A skill's position below one skills folder."""
+
+    project: str  # skills folders that share it are loaded together
+    rank: int  # of the skills folder among the project's; the lowest wins a name collision
+    root: str  # the skills folder, absolute
+    parts: tuple[str, ...]  # from there down to the skill's own folder
+
+
+def locations_of(folder: SkillFolder) -> list[str]:
+    """Every absolute path by which the search reached a skill."""
+    if not folder.location:
+        return []
+    steps = (os.path.relpath(alias, folder.path) for alias in folder.aliases)
+    return [folder.location, *(os.path.normpath(os.path.join(folder.location, step)) for step in steps)]
+
+
+def places_of(host: Host, locations: Sequence[str], roots: Sequence[str] = ()) -> list[Place]:
+    """Where a skill sits in the host's own folders, or in `roots`, which count as every host's."""
+    places = (_under_roots(location, roots) or _under_own(host.search, location) for location in locations)
+    return sorted(filter(None, places))
+
+
+def _under_roots(location: str, roots: Sequence[str]) -> Place | None:
+    root = max((root for root in roots if is_within(os.path.dirname(location), root)), key=len, default=None)
+    return Place(root, 0, root, tuple(os.path.relpath(location, root).split(os.sep))) if root else None
+
+
+def _under_own(search: Search, location: str) -> Place | None:
+    if os.sep + "." not in location:  # every host's own folder is a hidden one
+        return None
+    path = location.replace(os.sep, "/")
+    found = []
+    for folders, at_home in ((search.project, False), (search.home, True)):
+        for rank, name in enumerate(folders):
+            project, marker, below = path.rpartition(f"/{name}/")
+            if marker and (project == _home()) == at_home:
+                found.append(Place(project, rank, location[: -len(below) - 1], tuple(below.split("/"))))
+    return min(found, key=lambda place: len(place.parts), default=None)
+
+
+def _home() -> str:
+    return os.path.expanduser("~").replace(os.sep, "/").rstrip("/")
+
+
+def name_fault(search: Search, parts: Sequence[str]) -> Fault | None:
+    """Why the search passes over a path for the names of its folders."""
+    for depth, part in enumerate(parts, 1):
+        if part.startswith(".") and not search.enters_hidden:
+            return Fault("place", f"the folder {quoted(part)} starts with a dot", "rename the folder")
+        if part in search.skips or (depth < len(parts) and part in search.skips_below):
+            return Fault(
+                "place", f"folders named {quoted(part)} are not searched", "move or rename the folder"
+            )
+    return None
+
+
+def reach_fault(search: Search, place: Place, folder: SkillFolder) -> Fault | None:
+    """Why the search does not get from its skills folder down to a skill."""
+    if search.depth and len(place.parts) > search.depth:
+        reason = f"it lies {len(place.parts)} levels below the skills folder, and the search ends at"
+        return Fault("place", f"{reason} {plural(search.depth, 'level')}", _MOVE_IT)
+    way = _way(place, folder)
+    if not search.enters_links and any(map(is_link, way[1:])):
+        return Fault("place", "its folder is reached through a symlink", "copy the folder")
+    if not search.enters_skills and is_inside_skill(place, folder):
+        return Fault("place", "it lies inside another skill", _MOVE_IT)
+    return name_fault(search, place.parts) or _ignore_fault(search, way, folder.entry)
+
+
+def is_inside_skill(place: Place, folder: SkillFolder) -> bool:
+    return len(place.parts) > 1 and any(
+        ENTRY in names_in(up) for up in _way(place, folder)[:-1] if up != place.root
+    )
+
+
+def _way(place: Place, folder: SkillFolder) -> list[str]:
+    """The folders from the root to the skill, less those that an isolated skill may not look at."""
+    way = [os.path.join(place.root, *place.parts[:depth]) for depth in range(len(place.parts) + 1)]
+    return [step for step in way if not folder.fence or is_within(os.path.realpath(step), folder.fence)]
+
+
+def _ignore_fault(search: Search, way: list[str], entry: str) -> Fault | None:
+    chain: Chain = ()
+    for depth, here in enumerate(way if search.ignore_files else (), 1):
+        for name in search.ignore_files:
+            chain = with_ignore_file(chain, here, name)
+        is_last = depth == len(way)
+        if chain and is_ignored(chain, os.path.join(here, entry) if is_last else way[depth], not is_last):
+            return Fault("place", "an ignore file in the skills folder names it", "take it out of that file")
+    return None

@@ -1,0 +1,98 @@
+"""What one host makes of one skill."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple, get_args
+
+from skillfit.core.text import series
+
+Kind = Literal[
+    "dropped",  # not loaded
+    "shadowed",  # loaded, but another skill of the same name is used
+    "contested",  # which of two skills of one name is used varies from run to run
+    "exposed",  # offered to the model although the author turned that off
+    "hidden",  # loaded, but not offered to the model
+    "replaced",  # other text stands in for the description
+    "cut",  # the description is shortened
+    "renamed",  # the model sees a name that is not the declared one
+    "escaped",  # the description's angle brackets become entities
+]
+KINDS: tuple[Kind, ...] = get_args(Kind)  # the gravest first
+_WORDING = {
+    "shadowed": "shadowed in",
+    "contested": "left to chance in",
+    "exposed": "`disable-model-invocation` is lost in",
+    "hidden": "hidden from the model by",
+    "replaced": "description replaced by",
+}
+Cause = Literal[
+    "unreadable",
+    "limit",
+    "file-name",
+    "encoding",
+    "fence",
+    "yaml",
+    "duplicate-key",
+    "comment",
+    "dashes",
+    "missing",
+    "type",
+    "unknown-field",
+    "format",
+    "length",
+    "reserved",
+    "taken",
+    "markup",
+    "folder",
+    "place",
+    "collision",
+    "setting",  # the author asked for it
+]
+
+
+class Fault(NamedTuple):
+    """What is at the root of an effect, and how to mend it."""
+
+    cause: Cause
+    reason: str
+    fix: str
+    field: str = ""  # the frontmatter key at fault
+
+
+class Effect(NamedTuple):
+    kind: Kind
+    fault: Fault
+
+
+class Verdict(NamedTuple):
+    """`name` and `description` are the loader's values; for Claude Code, those of its listing."""
+
+    loads: bool
+    name: str | None = None
+    description: str | None = None
+    effects: tuple[Effect, ...] = ()  # the gravest first
+
+    @property
+    def listed(self) -> bool:
+        """Whether the model is told of the skill."""
+        return self.loads and not any(effect.kind in ("hidden", "shadowed") for effect in self.effects)
+
+
+class DroppedError(Exception):
+    """Raised at the step where a loader gives up."""
+
+    def __init__(self, fault: Fault) -> None:
+        self.fault = fault
+
+
+def loaded(name: str, description: str | None, *effects: Effect | None) -> Verdict:
+    """The verdict of a loader that reached its end. Effects come gravest first; None is left out."""
+    return Verdict(True, name, description, tuple(filter(None, effects)))
+
+
+def dropped(fault: Fault) -> Verdict:
+    return Verdict(False, effects=(Effect("dropped", fault),))
+
+
+def done_by(kind: Kind, titles: Sequence[str]) -> str:
+    """An effect and its hosts in words: "dropped by Copilot and pi"."""
+    return f"{_WORDING.get(kind, f'{kind} by')} {series(titles)}"

@@ -1,0 +1,66 @@
+"""Hosts' verdicts as JSON."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from skillfit.facts.secrets import mask
+from skillfit.hosts.collection import Listing, listings
+from skillfit.hosts.host import Host
+from skillfit.hosts.judge import Judged
+from skillfit.hosts.registry import host_named
+from skillfit.hosts.verdict import Verdict
+from skillfit.source.targets import relative_label
+
+SCHEMA = "skillfit.hosts/1"
+
+
+def hosts_record(skills: Sequence[Judged], hosts: Sequence[Host]) -> dict[str, Any]:
+    """The whole document of `skillfit hosts --json`."""
+    return {
+        "schema": SCHEMA,
+        "skills": [{"path": skill.path, "hosts": verdict_records(skill)} for skill in skills],
+        "listings": [_listing_record(listing) for host in hosts for listing in listings(skills, host)],
+        "hosts": [
+            {"host": h.name, "title": h.title, "version": h.version, "date": h.date, "evidence": h.evidence}
+            for h in hosts
+        ],
+    }
+
+
+def verdict_records(skill: Judged) -> dict[str, dict[str, Any]]:
+    """One skill's verdicts by host, with secrets masked."""
+    texts = {text for verdict in skill.verdicts.values() for text in (verdict.name, verdict.description)}
+    masked = {text: text and mask(text) for text in texts}
+    return {key: _verdict_record(verdict, host_named(key), masked) for key, verdict in skill.verdicts.items()}
+
+
+def _verdict_record(verdict: Verdict, host: Host, masked: dict[str | None, str | None]) -> dict[str, Any]:
+    effects = [
+        {
+            "kind": kind,
+            "reason": mask(fault.reason),
+            "fix": mask(fault.fix) or None,
+            "evidence": host.evidence,
+        }
+        for kind, fault in verdict.effects
+    ]
+    return {
+        "loads": verdict.loads,
+        "listed": verdict.listed,
+        "name": masked[verdict.name],
+        "description": masked[verdict.description],
+        "reason": effects[0]["reason"] if effects else None,
+        "effects": effects,
+    }
+
+
+def _listing_record(listing: Listing) -> dict[str, Any]:
+    budget = listing.host.budget
+    return {
+        "host": listing.host.name,
+        "root": listing.root and relative_label(listing.root),
+        "skills": len(listing.paths),
+        "size": listing.size,
+        "budget": budget.characters if budget else None,
+        "over": listing.is_over,
+    }

@@ -1,0 +1,131 @@
+"""Hosts' verdicts for a terminal: a table, the reasons, the listings' sizes and the hosts' versions."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from skillfit.core.text import plural, printable, series
+from skillfit.facts.secrets import mask
+from skillfit.hosts.collection import Listing, listings
+from skillfit.hosts.host import Host
+from skillfit.hosts.judge import Judged
+from skillfit.hosts.verdict import Effect, Verdict, done_by
+from skillfit.report.style import Style, padded, width
+from skillfit.source.targets import relative_label
+
+_MOST_PLAIN_ROWS = 40  # past this many skills, those that every host takes as written are only counted
+_WIDEST_PATH = 48
+_COLOURS = {"ok": "green", "dropped": "red", "exposed": "red", "hidden": "dim", "escaped": "dim"}
+
+
+def render_hosts(skills: Sequence[Judged], hosts: Sequence[Host], style: Style) -> Iterator[str]:
+    affected = [skill for skill in skills if any(verdict.effects for verdict in skill.verdicts.values())]
+    rows = skills if len(skills) <= _MOST_PLAIN_ROWS else affected
+    sections = [
+        _table(rows, len(skills) - len(rows), hosts, style),
+        *(_reasons(skill, hosts, style) for skill in affected),
+        _as_seen(skills[0], hosts, style) if len(skills) == 1 else (),
+        _listings(skills, hosts, style),
+        _versions(hosts, style),
+    ]
+    for section in map(list, sections):
+        yield from [*section, ""] if section else ()
+    yield _summary(skills, len(affected))
+
+
+def _table(rows: Sequence[Judged], omitted: int, hosts: Sequence[Host], style: Style) -> Iterator[str]:
+    paths = [printable(skill.path) for skill in rows]
+    first = max([len("skill"), *(width(path) for path in paths if width(path) <= _WIDEST_PATH)])
+    cells = [[_cell(skill.verdicts[host.name]) for host in hosts] for skill in rows]
+    widths = [max(map(len, column)) for column in zip((host.name for host in hosts), *cells, strict=True)]
+    if rows:
+        names = (host.name.ljust(size) for host, size in zip(hosts, widths, strict=True))
+        yield style("bold", "  ".join(["skill".ljust(first), *names]).rstrip())
+    for path, row in zip(paths, cells, strict=True):
+        if width(path) > first:
+            yield path
+        painted = (
+            _painted(cell, style) + " " * (size - len(cell)) for cell, size in zip(row, widths, strict=True)
+        )
+        yield "  ".join([padded(path if width(path) <= first else "", first), *painted]).rstrip()
+    if omitted:
+        yield f"{plural(omitted, 'other skill' if rows else 'skill')}: ok in every host"
+
+
+def _cell(verdict: Verdict) -> str:
+    return verdict.effects[0].kind if verdict.effects else "ok"
+
+
+def _painted(word: str, style: Style) -> str:
+    return style(_COLOURS.get(word, "yellow"), word)
+
+
+def _reasons(skill: Judged, hosts: Sequence[Host], style: Style) -> Iterator[str]:
+    """Each effect once, with the hosts that share it. A fix is given after the last effect that needs it."""
+    sharers: defaultdict[Effect, list[str]] = defaultdict(list)
+    for host in hosts:
+        for effect in skill.verdicts[host.name].effects:
+            sharers[effect].append(host.title)
+    yield style("bold", printable(skill.path))
+    for fix in dict.fromkeys(effect.fault.fix for effect in sharers):
+        for (kind, fault), titles in sharers.items():
+            if fault.fix == fix:
+                yield f"  {style(_COLOURS.get(kind, 'yellow'), done_by(kind, titles))}: {_safe(fault.reason)}"
+        if fix:
+            yield f"    {style('cyan', 'fix:')} {_safe(fix)}"
+
+
+def _as_seen(skill: Judged, hosts: Sequence[Host], style: Style) -> Iterator[str]:
+    """What the model is told of a lone skill."""
+    sharers: defaultdict[str, list[str]] = defaultdict(list)
+    for host in hosts:
+        verdict = skill.verdicts[host.name]
+        if verdict.listed and host.is_agent:
+            sends_description = not host.budget or host.budget.sends_descriptions
+            rest = f": {verdict.description}" if sends_description else " (no description, by default)"
+            sharers[" ".join(f"{verdict.name}{rest}".split())].append(host.title)
+    for entry, titles in sharers.items():
+        yield style("bold", f"In {series(titles)}, the model sees")
+        yield f"  {_safe(entry)}"
+
+
+def _listings(skills: Sequence[Judged], hosts: Sequence[Host], style: Style) -> Iterator[str]:
+    found = [listing for host in hosts if host.is_agent for listing in listings(skills, host)]
+    if found:
+        yield style("bold", "Listing sizes, in characters")
+    key_width = max((len(listing.host.name) for listing in found), default=0)
+    for listing in found:
+        where = f"in {printable(relative_label(listing.root))}" if listing.root else "if installed"
+        count = plural(len(listing.paths), "skill")
+        yield f"  {listing.host.name:{key_width}}  {_use_of_budget(listing, style)}  ({count} {where})"
+
+
+def _use_of_budget(listing: Listing, style: Style) -> str:
+    budget = listing.host.budget
+    if not budget:
+        return f"{listing.size:>7,}, no limit"
+    use = f"{listing.size:>7,} of {budget.characters:,}" + (
+        "" if budget.sends_descriptions else " with descriptions on"
+    )
+    return style("yellow", f"{use}: it {budget.overflow}") if listing.is_over else use
+
+
+def _versions(hosts: Sequence[Host], style: Style) -> Iterator[str]:
+    groups: defaultdict[str, list[str]] = defaultdict(list)
+    for host in hosts:
+        lead = "Observed on" if host.version else "Only documented, as of"
+        groups[f"{lead} {host.date}"].append(f"{host.name} {host.version or ''}".strip())
+    return (style("dim", f"{lead}: {', '.join(names)}") for lead, names in groups.items())
+
+
+def _summary(skills: Sequence[Judged], affected: int) -> str:
+    dropped = sum(skill.is_dropped for skill in skills)
+    counts = (
+        (dropped, "dropped by a host"),
+        (affected - dropped, "changed or hidden"),
+        (len(skills) - affected, "ok"),
+    )
+    return f"Judged {plural(len(skills), 'skill')}: {', '.join(f'{n:,} {what}' for n, what in counts if n)}."
+
+
+def _safe(text: str) -> str:
+    return printable(mask(text))

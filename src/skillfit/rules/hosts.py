@@ -1,0 +1,96 @@
+"""Rules that follow from what the hosts do with a skill."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from skillfit.core.findings import HostEffect, Problem, Severity
+from skillfit.core.spans import FILE_START
+from skillfit.core.text import plural
+from skillfit.hosts.collection import Listing, listings
+from skillfit.hosts.judge import Judged
+from skillfit.hosts.names import AGENTS
+from skillfit.hosts.places import is_inside_skill, locations_of, places_of
+from skillfit.hosts.registry import host_named, hosts_named
+from skillfit.hosts.verdict import KINDS, Fault, done_by
+from skillfit.model.skill import Skill
+from skillfit.rules.base import Clash, Summary, collection_rule, engine_rule
+
+_USEFUL_LENGTH = 80  # a shorter description cannot say both what and when
+
+
+def with_host_names(message: str, effects: Sequence[HostEffect]) -> str:
+    """A message, and after it the likes of "(dropped by Copilot and pi; cut by Claude Code)"."""
+    titles: defaultdict[str, dict[str, None]] = defaultdict(dict)
+    for host, kind in effects:
+        titles[kind][host_named(host).title] = None
+    return f"{message} ({'; '.join(done_by(kind, list(titles[kind])) for kind in KINDS if kind in titles)})"
+
+
+@engine_rule("host-rejects", Severity.WARNING)
+def host_rejects(
+    skill: Skill, judged: Judged, fault: Fault, hosts: list[str], chosen: bool
+) -> Iterator[Problem]:
+    """A host would not load the skill, for a reason that no other finding gives.
+
+    Most hosts pass over such a skill without a word. It is an error when you chose the host, with `--host` or
+    the config's `hosts`, or when the skill sits in a folder that the host reads; otherwise a warning. A skill
+    that sits only in another agent's folder is not held to this one.
+    """
+    locations = locations_of(skill.folder)
+    if any(places_of(agent, locations) for agent in hosts_named()):
+        hosts = [host for host in hosts if judged.places[host] or host not in AGENTS]
+    if not hosts:
+        return
+    places = [place for host in hosts for place in judged.places[host]]
+    # A skill inside another is often a sample or a chapter, which the outer one reads by itself.
+    is_installed = any(not is_inside_skill(place, skill.folder) for place in places)
+    effects = tuple(HostEffect(host, "dropped") for host in hosts)
+    value = skill.header.get(fault.field)
+    yield Problem(
+        value.span if value else FILE_START,
+        with_host_names(fault.reason, effects),
+        fault.fix,
+        Severity.ERROR if chosen or is_installed else Severity.WARNING,
+        subject=fault.field or fault.cause,
+        hosts=effects,
+    )
+
+
+@collection_rule("listing-budget", Severity.WARNING)
+def listing_budget(skills: Sequence[Summary]) -> Iterator[Clash]:
+    """The skills in a host's folder need more room than the host gives their list.
+
+    The model picks a skill from a list of names and descriptions. Past its budget a host shortens or leaves out
+    descriptions, and those skills are seldom picked. The finding stands on the longest description. Codex sends
+    no descriptions by default, so for it this is a note until the names alone are too many.
+    """
+    installed = {skill.folder.path: skill for skill in skills if any(skill.judged.places.values())}
+    for host in hosts_named():
+        judged = [skill.judged for skill in installed.values() if skill.judged.places.get(host.name)]
+        for listing in listings(judged, host):
+            if listing.is_over:
+                yield _overflow(listing, [installed[path] for path in listing.paths])
+
+
+def _overflow(listing: Listing, members: list[Summary]) -> Clash:
+    host, budget = listing.host, listing.host.budget
+    assert budget and listing.root  # a listing is over only then
+    is_certain = budget.sends_descriptions or listing.bare_size > budget.characters
+    longest = max(members, key=lambda skill: len(skill.description or ""))
+    folder = "/".join(listing.root.split(os.sep)[-2:])
+    share = (budget.characters - listing.bare_size) // len(members)
+    load = f"the {plural(len(members), 'skill')} in {folder} take {listing.size:,} characters"
+    outcome = f"{'' if is_certain else 'with descriptions on, '}it {budget.overflow}"
+    shortening = (
+        f", or bring descriptions down to about {share} characters" if share >= _USEFUL_LENGTH else ""
+    )
+    return Clash(
+        longest,
+        longest.description_at,
+        f"{load} of {host.title}'s listing, over its {budget.characters:,}; {outcome}",
+        f"keep fewer skills here{shortening}; if you do not use this host, set `hosts` in the config",
+        None if is_certain else Severity.NOTE,
+        subject=host.name,
+        measure=listing.size,
+    )

@@ -1,0 +1,115 @@
+"""Descriptions that compete for the same requests."""
+
+import os
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from skillfit.core.findings import Severity
+from skillfit.core.text import quoted, series
+from skillfit.rules.base import Clash, Summary, collection_rule
+
+_RIVAL_SCORE = 0.5
+_TWIN_SCORE = 0.8
+_FEWEST_SHARED_TERMS = 3
+_TERMS_SHOWN = 5
+
+
+@collection_rule("description-overlap", Severity.WARNING, confidence="medium")
+def description_overlap(skills: Sequence[Summary]) -> Iterator[Clash]:
+    """Two skills that load together have descriptions that ask for the same requests.
+
+    The model has only the descriptions to choose by, so between two that read alike it picks at random. The
+    same or nearly the same text is a warning, and a likely rival a note. Translations, copies for other hosts,
+    siblings that each name a subject of their own, and descriptions that point to the other skill pass.
+    """
+    found: dict[str, Clash] = {}
+    for group in _loaded_together(skills):
+        for clash in _clashes(group):
+            path = clash.skill.folder.path
+            if path not in found or (found[path].severity and not clash.severity):
+                found[path] = clash
+    yield from found.values()
+
+
+def _loaded_together(skills: Sequence[Summary]) -> list[list[Summary]]:
+    """Skills that one host finds in one project, or that would be installed as a set."""
+    groups: defaultdict[tuple[str, str], list[Summary]] = defaultdict(list)
+    for skill in filter(_competes, skills):
+        projects = {(host, place.project) for host, places in skill.judged.places.items() for place in places}
+        for key in sorted(projects) or [("", _set_of(skill))]:
+            groups[key].append(skill)
+    distinct = {tuple(map(id, group)): group for group in groups.values() if len(group) > 1}
+    return list(distinct.values())
+
+
+def _competes(skill: Summary) -> bool:
+    """Whether the model chooses it by its description: it has one, and its author did not hide it."""
+    effects = (effect for verdict in skill.judged.verdicts.values() for effect in verdict.effects)
+    return bool(skill.description) and not any(effect.kind == "hidden" for effect in effects)
+
+
+def _set_of(skill: Summary) -> str:
+    """The nearest folder named `skills` above a skill, or else the one that it lies in."""
+    parent = os.path.dirname(skill.folder.location or skill.folder.path).replace(os.sep, "/")
+    above, skills, below = f"{parent}/".rpartition("/skills/")
+    return above + skills if skills and below.count("/") < 2 else parent
+
+
+def _clashes(group: list[Summary]) -> Iterator[Clash]:
+    from skillfit.facts.similarity import similar_pairs, terms
+
+    firsts: dict[str, Summary] = {}
+    for skill in group:
+        first = firsts.setdefault(" ".join((skill.description or "").lower().split()), skill)
+        if first is not skill and not _are_copies(skill, first):
+            yield _clash(skill, f"the description is the same as that of {_label(first)}", None)
+    distinct = list(firsts.values())
+    vocabularies = [terms(text) for text in firsts]
+    for earlier, later, score, shared in similar_pairs(vocabularies, _RIVAL_SCORE):
+        skill, rival = distinct[later], distinct[earlier]
+        if len(shared) < _FEWEST_SHARED_TERMS or _are_copies(skill, rival) or _are_linked(skill, rival):
+            continue
+        # A word of its name that only its own description has, such as `kotlin`, marks a sibling.
+        own, other = vocabularies[later].keys(), vocabularies[earlier].keys()
+        marks = [terms(_name(skill)).keys() & (own - other), terms(_name(rival)).keys() & (other - own)]
+        if all(marks):
+            continue
+        words = series([quoted(word) for word in shared[:_TERMS_SHOWN]])
+        if score >= _TWIN_SCORE and not any(marks):
+            yield _clash(skill, f"the description is nearly that of {_label(rival)}: both say {words}", None)
+        else:
+            yield _clash(
+                skill, f"{_label(rival)} may take the same requests: both say {words}", Severity.NOTE
+            )
+
+
+def _name(skill: Summary) -> str:
+    return skill.name or skill.folder.name
+
+
+def _label(skill: Summary) -> str:
+    return f"{quoted(_name(skill))} ({skill.folder.path})"
+
+
+def _are_copies(one: Summary, other: Summary) -> bool:
+    return _name(one) == _name(other) or one.folder.name == other.folder.name
+
+
+def _are_linked(one: Summary, other: Summary) -> bool:
+    return _points_to(one, other) or _points_to(other, one)
+
+
+def _points_to(skill: Summary, other: Summary) -> bool:
+    """A name of one word, such as `pdf`, counts only where it is used as a name."""
+    name, text = _name(other).lower(), (skill.description or "").lower()
+    if name not in text:
+        return False
+    whole = rf"(?<![\w-]){re.escape(name)}(?![\w-])"
+    as_name = rf"(?:\b(?:see|use|prefer|try) (?:the )?|[`/$]){whole}|{whole}`? (?:skill|instead)"
+    return re.search(whole if "-" in name else as_name, text) is not None
+
+
+def _clash(skill: Summary, message: str, severity: Severity | None) -> Clash:
+    help_ = 'say what sets this skill apart, or point to the other ("for X, use Y"), or merge the two'
+    return Clash(skill, skill.description_at, message, help_, severity, subject=_name(skill))

@@ -1,0 +1,1 @@
+"""A maintainer's check of the host models against the real hosts."""

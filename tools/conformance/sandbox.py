@@ -1,0 +1,39 @@
+"""Run a probe where a host has no network, an empty home folder and no login."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from tools.conformance.install import ConformanceError, Installation
+from tools.conformance.session import Sighting
+
+REPOSITORY = Path(__file__).resolve().parents[2]
+# New network and process namespaces: only loopback exists, and nothing outlives the probe.
+UNSHARE = ["unshare", "--net", "--pid", "--fork", "--kill-child", "--mount-proc"]
+WITH_LOOPBACK = ["sh", "-c", 'ip link set lo up && exec "$@"', "sh"]
+
+
+def ask(installation: Installation, host: str, roots: list[Path]) -> list[list[Sighting]]:
+    """What a host finds in each of these skills folders."""
+    with tempfile.TemporaryDirectory(prefix="conformance-home-") as home:
+        answer = Path(home, "answer.json")
+        Path(home, "tmp").mkdir()
+        environment = {
+            "HOME": home,
+            "TMPDIR": f"{home}/tmp",
+            "PATH": f"{installation.node.parent}:/usr/bin:/bin:/usr/sbin:/sbin",
+            "LANG": "C.UTF-8",
+            "NO_COLOR": "1",
+        }
+        as_root = [] if os.geteuid() == 0 else ["--map-root-user"]
+        probe = [sys.executable, "-B", "-m", "tools.conformance.probes"]
+        arguments = [str(installation.folder), host, str(answer), *map(str, roots)]
+        command = [*UNSHARE, *as_root, *WITH_LOOPBACK, *probe, *arguments]
+        try:
+            subprocess.run(command, cwd=REPOSITORY, env=environment, check=True)
+        except (OSError, subprocess.CalledProcessError) as error:
+            raise ConformanceError(f"could not ask {host}; this needs Linux's unshare") from error
+        return [[Sighting(*row) for row in rows] for rows in json.loads(answer.read_bytes())]
