@@ -14,14 +14,15 @@ from typing import NamedTuple
 _KEYS_PER_TEXT = 8
 _NEIGHBOURS_PER_KEY = 8
 _CANDIDATES_PER_TEXT = 3
+_FEWEST_SHARED_TERMS = 3
 _STEM_LENGTH = 6
 
 # Scripts without spaces between words are read as overlapping pairs of characters.
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
 _FILLER = frozenset(
-    """a about all also an and any are as ask asks at be by can for from has have how i if in include
-    includes including into is it its like need needs of on or other s should skill such that the their
-    them then these they this to trigger triggers use used user users uses using via want wants what
+    """a about all also an and any are as ask asks at be best by can do does doesn for from get good has have how i if
+    in include includes including into is it its like must need needs new not now of on or other s should skill such t
+    that the their them then these they this to trigger triggers use used user users uses using via want wants was what
     when whenever which will with you your""".split()
 )
 
@@ -64,5 +65,19 @@ def similar_pairs(texts: Sequence[dict[str, str]], threshold: float) -> Iterator
         for earlier, _ in Counter(met).most_common(_CANDIDATES_PER_TEXT):
             shared = [term for term in rarest if term in texts[earlier]]
             score = sum(map(weight, shared)) / math.sqrt(sizes[earlier] * sizes[later])
-            if score >= threshold:
-                yield Likeness(earlier, later, score, tuple(text[term] for term in shared))
+            if score >= threshold and len(shared) >= _FEWEST_SHARED_TERMS:
+                yield Likeness(earlier, later, score, _words(text, shared))
+
+
+def _words(text: dict[str, str], shared: list[str]) -> tuple[str, ...]:
+    """The words behind some of a text's terms, with runs of character pairs joined up again."""
+    words = {term: text[term] for term in shared}
+    run = ""  # the term under which the last run of pairs is kept
+    for term in (
+        term for term in text if term in words and not term.isascii() and re.match(f"[{_UNSPACED}]", term)
+    ):
+        if run and words[run][-1] == term[0]:
+            words[run] += words.pop(term)[1:]
+        else:
+            run = term
+    return tuple(words.values())

@@ -46,9 +46,9 @@ def host_rejects(
     # A skill inside another is often a sample or a chapter, which the outer one reads by itself.
     is_installed = any(not is_inside_skill(place, skill.folder) for place in places)
     effects = tuple(HostEffect(host, "dropped") for host in hosts)
-    value = skill.header.get(fault.field)
+    culprit = skill.header.fault if fault.cause == "yaml" else skill.header.get(fault.field)
     yield Problem(
-        value.span if value else FILE_START,
+        culprit.span if culprit else FILE_START,
         with_host_names(fault.reason, effects),
         fault.fix,
         Severity.ERROR if chosen or is_installed else Severity.WARNING,

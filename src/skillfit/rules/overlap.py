@@ -1,17 +1,16 @@
 """Descriptions that compete for the same requests."""
 
-import os
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from skillfit.core.findings import Severity
 from skillfit.core.text import quoted, series
 from skillfit.rules.base import Clash, Summary, collection_rule
+from skillfit.rules.together import loaded_together
+from skillfit.source.disk import is_within
 
 _RIVAL_SCORE = 0.5
-_TWIN_SCORE = 0.8
-_FEWEST_SHARED_TERMS = 3
+_TWIN_SCORE = 0.75
 _TERMS_SHOWN = 5
 
 
@@ -24,7 +23,7 @@ def description_overlap(skills: Sequence[Summary]) -> Iterator[Clash]:
     siblings that each name a subject of their own, and descriptions that point to the other skill pass.
     """
     found: dict[str, Clash] = {}
-    for group in _loaded_together(skills):
+    for group in loaded_together(filter(_competes, skills)):
         for clash in _clashes(group):
             path = clash.skill.folder.path
             if path not in found or (found[path].severity and not clash.severity):
@@ -32,28 +31,10 @@ def description_overlap(skills: Sequence[Summary]) -> Iterator[Clash]:
     yield from found.values()
 
 
-def _loaded_together(skills: Sequence[Summary]) -> list[list[Summary]]:
-    """Skills that one host finds in one project, or that would be installed as a set."""
-    groups: defaultdict[tuple[str, str], list[Summary]] = defaultdict(list)
-    for skill in filter(_competes, skills):
-        projects = {(host, place.project) for host, places in skill.judged.places.items() for place in places}
-        for key in sorted(projects) or [("", _set_of(skill))]:
-            groups[key].append(skill)
-    distinct = {tuple(map(id, group)): group for group in groups.values() if len(group) > 1}
-    return list(distinct.values())
-
-
 def _competes(skill: Summary) -> bool:
     """Whether the model chooses it by its description: it has one, and its author did not hide it."""
     effects = (effect for verdict in skill.judged.verdicts.values() for effect in verdict.effects)
     return bool(skill.description) and not any(effect.kind == "hidden" for effect in effects)
-
-
-def _set_of(skill: Summary) -> str:
-    """The nearest folder named `skills` above a skill, or else the one that it lies in."""
-    parent = os.path.dirname(skill.folder.location or skill.folder.path).replace(os.sep, "/")
-    above, skills, below = f"{parent}/".rpartition("/skills/")
-    return above + skills if skills and below.count("/") < 2 else parent
 
 
 def _clashes(group: list[Summary]) -> Iterator[Clash]:
@@ -68,12 +49,12 @@ def _clashes(group: list[Summary]) -> Iterator[Clash]:
     vocabularies = [terms(text) for text in firsts]
     for earlier, later, score, shared in similar_pairs(vocabularies, _RIVAL_SCORE):
         skill, rival = distinct[later], distinct[earlier]
-        if len(shared) < _FEWEST_SHARED_TERMS or _are_copies(skill, rival) or _are_linked(skill, rival):
+        if _are_copies(skill, rival) or _are_linked(skill, rival):
             continue
-        # A word of its name that only its own description has, such as `kotlin`, marks a sibling.
+        # A mark is a word of a skill's name that only its own description has, such as `kotlin`.
         own, other = vocabularies[later].keys(), vocabularies[earlier].keys()
         marks = [terms(_name(skill)).keys() & (own - other), terms(_name(rival)).keys() & (other - own)]
-        if all(marks):
+        if _are_siblings(skill, rival, sum(map(bool, marks)), score):
             continue
         words = series([quoted(word) for word in shared[:_TERMS_SHOWN]])
         if score >= _TWIN_SCORE and not any(marks):
@@ -96,8 +77,20 @@ def _are_copies(one: Summary, other: Summary) -> bool:
     return _name(one) == _name(other) or one.folder.name == other.folder.name
 
 
+def _are_siblings(one: Summary, other: Summary, marked: int, score: float) -> bool:
+    """Whether two skills are one family's members for different subjects, as `java-tests` and `rust-tests` are."""
+    words, other_words = _name(one).split("-"), _name(other).split("-")
+    if marked == 2:
+        return score >= _TWIN_SCORE or not set(words).isdisjoint(other_words)
+    return marked == 1 and len(words) > 1 and words[1:] == other_words[1:]
+
+
 def _are_linked(one: Summary, other: Summary) -> bool:
-    return _points_to(one, other) or _points_to(other, one)
+    """Whether one names the other, or holds it, as an index holds its chapters."""
+    return any(
+        _points_to(skill, target) or is_within(target.folder.location, skill.folder.location)
+        for skill, target in ((one, other), (other, one))
+    )
 
 
 def _points_to(skill: Summary, other: Summary) -> bool:
