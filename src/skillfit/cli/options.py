@@ -13,7 +13,7 @@ from skillfit.engine.config import NO_OVERRIDES, Overrides
 from skillfit.engine.discovery import Configs, Discovery, discover
 from skillfit.hosts.names import HOST_KEYS, chosen_hosts
 from skillfit.source.folders import Target
-from skillfit.source.targets import open_targets
+from skillfit.source.targets import open_targets, relative_label
 
 TARGET_HELP = "a skill, a file in one, a tree, an archive or a git URL"
 
@@ -98,7 +98,18 @@ def no_skills_error(targets: Sequence[Target], discovery: Discovery) -> Skillfit
         lines.append(f"the config's `exclude` leaves out {plural(discovery.excluded, 'skill')}")
     else:
         lines.append("the search skips .git, node_modules, virtual environments and what .gitignore names")
-    return SkillfitError("\n".join(lines))
+    return SkillfitError("\n".join([*lines, *_prompt_library_hints(targets)]))
+
+
+def _prompt_library_hints(targets: Sequence[Target]) -> Iterator[str]:
+    from shlex import quote
+
+    from skillfit.source.prompt_folders import library_nearby
+
+    for target in targets:
+        if library := library_nearby(target.location):
+            path = quote(relative_label(library)) if target.kind == "local" else "PATH"
+            yield f"there is a prompt library here; check it with `skillfit prompts doctor {path}`"
 
 
 def require_extra(extra: str, *modules: str) -> None:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from skillfit.core.findings import Severity
 from skillfit.core.limits import DEFAULT_LIMITS, Limits
+from skillfit.core.prompt_settings import DEFAULT_PROMPT_SETTINGS, PromptSettings
 from skillfit.source.ignores import Patterns
 
 CONFIG_NAMES = ("skillfit.toml", ".skillfit.toml", "pyproject.toml")
@@ -26,6 +27,7 @@ class Config(NamedTuple):
     fail_on: Severity = Severity.ERROR
     baseline: str | None = None  # absolute
     isolated: bool = False  # suppression comments count for nothing
+    prompts: PromptSettings = DEFAULT_PROMPT_SETTINGS
 
     def runs(self, rule: str) -> bool:
         return rule not in self.ignore and (self.select is None or rule in self.select)

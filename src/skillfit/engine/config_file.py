@@ -8,6 +8,7 @@ from typing import Any
 from skillfit.core.errors import SkillfitError
 from skillfit.core.findings import Severity
 from skillfit.core.limits import Limits
+from skillfit.core.prompt_settings import PromptSettings
 from skillfit.core.text import did_you_mean, quoted, series
 from skillfit.engine.config import Config
 from skillfit.hosts.names import chosen_hosts
@@ -27,8 +28,10 @@ KEYS = (
     "strict",
     "fail-on",
     "baseline",
+    "prompts",
 )
 LIMIT_KEYS = tuple(field.replace("_", "-") for field in Limits._fields)
+PROMPT_KEYS = tuple(field.replace("_", "-") for field in PromptSettings._fields)
 MAX_YAML_DEPTH = 200  # the tree is walked by recursion
 
 
@@ -65,6 +68,7 @@ def _build(table: dict[str, Any], folder: str) -> Config:
         ),
         allow=_per_rule(table, "allow", lambda value, key: frozenset(_texts(value, key))),
         limits=_limits(_table(table.get("limits", {}), "limits")),
+        prompts=_prompts(_table(table.get("prompts", {}), "prompts")),
         hosts=chosen_hosts(_texts(table.get("hosts", []), "hosts")),
         strict=_typed(table.get("strict", False), bool, "strict", "true or false"),
         fail_on=Severity(_choice(table.get("fail-on", "error"), "fail-on", tuple(Severity))),
@@ -77,11 +81,28 @@ def _build(table: dict[str, Any], folder: str) -> Config:
 def _limits(table: dict[str, Any]) -> Limits:
     _check_keys(table, LIMIT_KEYS, "limits.")
     for key, value in table.items():
-        if type(value) is not int or value < 1:
-            raise SkillfitError(f"`limits.{key}` must be a whole number above 0")
+        _count(value, f"limits.{key}")
     if table.get("yaml-depth", 0) > MAX_YAML_DEPTH:
         raise SkillfitError(f"`limits.yaml-depth` can be at most {MAX_YAML_DEPTH}")
     return Limits(**{key.replace("-", "_"): value for key, value in table.items()})
+
+
+def _prompts(table: dict[str, Any]) -> PromptSettings:
+    """Each setting takes values of its default's type; one with no default is a number."""
+    _check_keys(table, PROMPT_KEYS, "prompts.")
+    settings: dict[str, Any] = {}
+    for key, value in table.items():
+        field, shown = key.replace("-", "_"), f"prompts.{key}"
+        match PromptSettings._field_defaults[field]:
+            case tuple():
+                settings[field] = tuple(_texts(value, shown))
+            case bool():
+                settings[field] = _typed(value, bool, shown, "true or false")
+            case str():
+                settings[field] = _typed(value, str, shown, "a string")
+            case _:
+                settings[field] = _count(value, shown)
+    return PromptSettings(**settings)
 
 
 def _per_rule(table: dict[str, Any], key: str, read: Callable[[Any, str], Any]) -> dict[str, Any]:
@@ -100,6 +121,12 @@ def _check_keys(table: dict[str, Any], known: Collection[str], prefix: str) -> N
 def _typed(value: Any, kind: type, key: str, wanted: str) -> Any:
     if not isinstance(value, kind):
         raise SkillfitError(f"{quoted(key)} must be {wanted}")
+    return value
+
+
+def _count(value: Any, key: str) -> int:
+    if type(value) is not int or value < 1:
+        raise SkillfitError(f"{quoted(key)} must be a whole number above 0")
     return value
 
 
