@@ -27,6 +27,16 @@ class Repair(NamedTuple):
     patch: bytes
 
 
+class BaselineUse(NamedTuple):
+    """What one baseline did in a run."""
+
+    path: str
+    accepted: int  # findings that it took out of the result
+    stale: int = 0  # entries left in it whose fault is gone
+    pruned: int = 0  # such entries that this run removed
+    written: bool = False
+
+
 class CheckResult(NamedTuple):
     """Skills and findings, both sorted by path."""
 
@@ -34,6 +44,8 @@ class CheckResult(NamedTuple):
     findings: tuple[Finding, ...]
     origins: tuple[Origin, ...] = ()
     repairs: tuple[Repair, ...] = ()
+    baselines: tuple[BaselineUse, ...] = ()
+    since: str | None = None  # the git ref, when only the skills that changed after it were checked
 
     def total(self, severity: Severity | str) -> int:
         """How many findings have this severity."""

@@ -12,6 +12,7 @@ from skillfit.engine.discovery import Discovery, Found
 from skillfit.engine.policy import is_waived, severity_of
 from skillfit.engine.skill_check import Checked, Deferred, SkillCheck, summarise
 from skillfit.engine.workers import Progress, map_in_order
+from skillfit.facts.suppressions import suppressions
 from skillfit.model.skill import Skill
 from skillfit.rules.registry import COLLECTION_RULES, RULES
 from skillfit.source.folders import FileFault, Target
@@ -35,8 +36,7 @@ def check_discovered(
     outcomes = list(map_in_order(partial(_check_one, fixing), work, jobs, progress))
     checked = [checked for checked, _ in outcomes]
     findings = [finding for one in checked for finding in one.findings]
-    findings += collection_findings(checked, [found.config for found in discovery.skills])
-    findings = [finding for finding in findings if only is None or finding.skill in only]
+    findings += collection_findings(checked, [found.config for found in discovery.skills], only)
     if only is None:
         findings += _skipped(discovery.skipped, discovery.config)
     skills = [CheckedSkill(one.summary.folder.path, one.summary.name) for one in checked]
@@ -61,7 +61,8 @@ def _check_one(fixing: Fixing | None, work: tuple[Found, bool]) -> tuple[Checked
     found, is_wanted = work
     skill = found.load()
     if not is_wanted:
-        return Checked(summarise(skill, found.config), [], []), []
+        comments = skill.entry.fact(suppressions) if skill.entry and not found.config.isolated else []
+        return Checked(summarise(skill, found.config), [], [Deferred(one, ()) for one in comments]), []
     if fixing is None:
         return SkillCheck(skill, found.config).run(), []
     from skillfit.engine.fixing import fix_skill
@@ -72,8 +73,13 @@ def _check_one(fixing: Fixing | None, work: tuple[Found, bool]) -> tuple[Checked
     return checked, fixed.repairs
 
 
-def collection_findings(checked: Sequence[Checked], configs: Sequence[Config]) -> Iterator[Finding]:
-    """Run the rules about collections. `configs` has one entry for each skill."""
+def collection_findings(
+    checked: Sequence[Checked], configs: Sequence[Config], only: Collection[str] | None = None
+) -> Iterator[Finding]:
+    """Run the rules about collections. `configs` has one entry for each skill.
+
+    With `only`, a clash counts if one of those skills has a part in it, whichever skill it is shown on.
+    """
     by_path = {one.summary.folder.path: (one, config) for one, config in zip(checked, configs, strict=True)}
     summaries = [one.summary for one in checked]
     used: set[tuple[str, Deferred]] = set()
@@ -86,7 +92,8 @@ def collection_findings(checked: Sequence[Checked], configs: Sequence[Config]) -
             ]
             used.update((folder.path, deferred) for deferred in comments)
             is_silenced = comments or is_waived(config, rule.name, clash.subject, folder, folder.entry)
-            if config.runs(rule.name) and not is_silenced:
+            is_wanted = only is None or any(path in only for path in (folder.path, *clash.others))
+            if config.runs(rule.name) and is_wanted and not is_silenced:
                 severity = severity_of(config, rule, clash.severity)
                 finding = Finding(rule.name, severity, clash.at, clash.message, clash.help, folder.path)
                 yield finding._replace(

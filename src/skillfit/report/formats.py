@@ -6,7 +6,7 @@ from typing import Any
 from skillfit.core.findings import RuleInfo
 from skillfit.core.results import CheckResult
 
-MACHINE_FORMATS = ("json", "sarif", "github")
+MACHINE_FORMATS = ("json", "sarif", "github", "gitlab")
 
 
 def render_machine(
@@ -17,6 +17,10 @@ def render_machine(
         from skillfit.report.github import render_github
 
         return render_github(result.findings)
+    if name == "gitlab":
+        from skillfit.report.gitlab import render_gitlab
+
+        return render_gitlab(result.findings)
     from skillfit.report.json_report import to_json, to_json_document
 
     if name == "sarif":

@@ -72,4 +72,8 @@ def check_record(result: CheckResult) -> dict[str, Any]:
         record["origins"] = [origin._asdict() for origin in result.origins]
     if result.repairs:
         record["fixed"] = [{"path": repair.path, "faults": repair.fixed} for repair in result.repairs]
+    if result.baselines:
+        record["baselines"] = [use._asdict() for use in result.baselines]
+    if result.since is not None:
+        record["since"] = result.since
     return record

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from skillfit.core.findings import SEVERITIES, Finding, Severity
-from skillfit.core.results import CheckResult
+from skillfit.core.results import BaselineUse, CheckResult
 from skillfit.core.text import plural, printable, quoted
 from skillfit.report.frames import frame, headline
 from skillfit.report.style import SEVERITY_COLOURS, Style
@@ -79,7 +79,20 @@ def closing_lines(result: CheckResult, style: Style, *, notes_shown: bool) -> It
         yield f"{safe:,} can be fixed with --fix."
     if unsafe := len(risks) - safe:
         yield f"{unsafe:,} {'more ' if safe else ''}can be fixed with --fix --unsafe-fixes."
+    yield from map(_baseline_line, result.baselines)
     yield summary_line(result, style, notes_shown=notes_shown)
+
+
+def _baseline_line(use: BaselineUse) -> str:
+    findings, path = plural(use.accepted, "finding"), printable(use.path)
+    line = (
+        f"Wrote {findings} to the baseline {path}" if use.written else f"The baseline {path} hides {findings}"
+    )
+    if use.pruned:
+        return f"{line}; removed {plural(use.pruned, 'stale entry', 'stale entries')}."
+    if use.stale:
+        return f"{line}; {plural(use.stale, 'entry is', 'entries are')} stale (see --prune-baseline)."
+    return f"{line}."
 
 
 def summary_line(result: CheckResult, style: Style, *, notes_shown: bool) -> str:
@@ -90,5 +103,7 @@ def summary_line(result: CheckResult, style: Style, *, notes_shown: bool) -> str
     ]
     if totals[Severity.NOTE] and not notes_shown:
         counts[-1] = f"{plural(totals[Severity.NOTE], 'note')} (hidden; see --notes)"
-    outcome = ", ".join(counts) if result.findings else style("green", "no findings")
-    return f"Checked {plural(len(result.skills), 'skill')}: {outcome}."
+    clean = "no new findings" if any(use.accepted for use in result.baselines) else "no findings"
+    outcome = ", ".join(counts) if result.findings else style("green", clean)
+    changed = "" if result.since is None else f" changed since {printable(result.since)}"
+    return f"Checked {plural(len(result.skills), 'skill')}{changed}: {outcome}."

@@ -32,6 +32,7 @@ class Clash(NamedTuple):
     severity: Severity | None = None
     subject: str = ""
     measure: int | None = None
+    others: tuple[str, ...] = ()  # the paths of those others: `--since` reports it when one of them changed
 
 
 SkillCheck = Callable[[Skill], Iterable[Problem]]

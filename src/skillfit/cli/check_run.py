@@ -1,0 +1,85 @@
+"""One run of `check`, from its options to its result. Git and baselines are imported only when used."""
+
+import argparse
+import os
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from skillfit.cli.console import progress_bar, say
+from skillfit.cli.options import hosts_and_paths, no_skills_error, searched
+from skillfit.core.errors import SkillfitError
+from skillfit.core.findings import Severity
+from skillfit.core.results import CheckResult
+from skillfit.core.text import plural
+from skillfit.engine.check import Fixing, check_discovered, origins_of
+from skillfit.engine.config import Overrides
+from skillfit.engine.discovery import Discovery
+from skillfit.engine.extent import Extent
+from skillfit.rules.registry import known_rules
+from skillfit.source.folders import Target
+
+if TYPE_CHECKING:
+    from skillfit.engine.baseline import Baselines
+
+
+def run_check(arguments: argparse.Namespace) -> tuple[CheckResult, Severity]:
+    """The result, and the severity from which it fails."""
+    hosts, paths = hosts_and_paths(arguments)
+    select = None if arguments.select is None else known_rules(arguments.select)
+    overrides = Overrides(select, known_rules(arguments.ignore or ()), hosts, arguments.strict)
+    with searched(paths, arguments, overrides) as (targets, discovery), progress_bar() as progress:
+        only = _changed(targets, discovery, arguments.since) if arguments.since else None
+        _require_skills(targets, discovery)
+        baselines = _baselines(arguments, Extent(targets, discovery, overrides, only))
+        result = check_discovered(
+            baselines.without_own_files() if baselines else discovery,
+            only=only,
+            fixing=_fixing(arguments, targets),
+            jobs=arguments.jobs,
+            progress=progress,
+        )
+    secrets = sum(finding.rule == "secret" for finding in result.findings)
+    result = baselines.apply(result) if baselines else result
+    if secrets and arguments.write_baseline:
+        say(
+            f"warning: the baseline accepts {plural(secrets, 'secret')} that the skills still hold; revoke each"
+        )
+    fail_on = Severity(arguments.fail_on or discovery.config.fail_on)
+    return result._replace(origins=origins_of(targets), since=arguments.since), fail_on
+
+
+def _require_skills(targets: Sequence[Target], discovery: Discovery) -> None:
+    """A file outside any skill is no fault, since pre-commit passes such; a folder with no skill is."""
+    folders = [target for target in targets if os.path.isdir(target.location)]
+    if folders and not discovery.skills:
+        raise no_skills_error(folders, discovery)
+
+
+def _changed(targets: Sequence[Target], discovery: Discovery, ref: str) -> frozenset[str]:
+    from skillfit.engine.since import changed_paths, changed_skills
+
+    return changed_skills(discovery, changed_paths(targets, ref))
+
+
+def _baselines(arguments: argparse.Namespace, extent: Extent) -> "Baselines | None":
+    named = arguments.write_baseline or arguments.baseline
+    if arguments.no_baseline or not (named or extent.configured_baselines):
+        if arguments.prune_baseline:
+            raise SkillfitError("--prune-baseline needs --baseline FILE, or `baseline` in the config")
+        return None
+    from skillfit.engine.baseline import Baselines
+
+    if arguments.write_baseline:
+        return Baselines(extent, named, "write")
+    return Baselines(extent, named, "prune" if arguments.prune_baseline else "use")
+
+
+def _fixing(arguments: argparse.Namespace, targets: Sequence[Target]) -> Fixing | None:
+    if arguments.diff:
+        return Fixing("diff", arguments.unsafe_fixes)
+    if not arguments.fix:
+        return None
+    for target in targets:
+        if target.kind != "local":
+            raise SkillfitError(f"{target.label}: --fix needs files on disk; --diff shows the repairs")
+    return Fixing("write", arguments.unsafe_fixes)

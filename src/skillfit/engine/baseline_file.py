@@ -1,0 +1,124 @@
+"""The baseline as users store it: JSON with one sorted entry a line, so that branches merge."""
+
+import json
+import os
+import re
+from collections import Counter
+from typing import Any, NamedTuple
+
+from skillfit.core.errors import SkillfitError, os_reason
+from skillfit.core.limits import MIB
+from skillfit.source.disk import read_named_file
+from skillfit.source.write import write_atomically
+from skillfit.syntax.encoding import decode
+
+VERSION = 1
+SCHEMA = f"skillfit.baseline/{VERSION}"
+_MAX_BYTES = 200 * MIB
+
+
+class Entry(NamedTuple):
+    """One accepted finding. It holds hashes of a skill's text, never the text."""
+
+    path: str  # relative to the baseline's folder
+    rule: str
+    fingerprint: str  # of what is at fault
+    context: str  # of its line; it only tells apart findings that are alike in all else
+    measure: int | None = None
+
+    @property
+    def identity(self) -> tuple[str, str, str]:
+        return self.path, self.rule, self.fingerprint
+
+
+class Baseline(NamedTuple):
+    searched: tuple[str, ...]  # the paths that it was written for, relative to its folder
+    entries: Counter[Entry]
+
+
+def read_baseline(path: str, *, may_be_new: bool = False) -> Baseline:
+    """Raises SkillfitError for any file that this version could not write again without loss."""
+    if not os.path.lexists(path):
+        if may_be_new:
+            return Baseline((), Counter())
+        raise SkillfitError(f"{path}: no such baseline; `skillfit check --write-baseline {path}` makes it")
+    text = decode(read_named_file(path, _MAX_BYTES))[0].decode()
+    if may_be_new and not text.strip():
+        return Baseline((), Counter())
+    try:
+        return _parse(text)
+    except SkillfitError as error:
+        raise SkillfitError(f"{path}: {error}") from None
+
+
+def write_baseline(path: str, baseline: Baseline) -> None:
+    ordered = sorted(baseline.entries, key=lambda entry: (*entry.identity, entry.context, entry.measure or 0))
+    entries = ",".join(f"\n    {json.dumps(_record(entry, baseline.entries[entry]))}" for entry in ordered)
+    searched = json.dumps(sorted(baseline.searched))
+    text = f'{{\n  "schema": "{SCHEMA}",\n  "searched": {searched},\n  "entries": [{entries}\n  ]\n}}\n'
+    try:
+        write_atomically(path, text.encode())
+    except OSError as error:
+        raise SkillfitError(f"{path}: cannot be written: {os_reason(error)}") from error
+
+
+def _record(entry: Entry, count: int) -> dict[str, Any]:
+    record = {**entry._asdict(), "count": count if count > 1 else None}
+    return {key: value for key, value in record.items() if value is not None}
+
+
+def _parse(text: str) -> Baseline:
+    document = _json(text)
+    _check_version(document.get("schema") if isinstance(document, dict) else None)
+    searched, records = document.get("searched"), document.get("entries")
+    if not isinstance(searched, list) or not all(map(_is_text, searched)):
+        raise _corrupt("`searched` must be a list of paths")
+    if not isinstance(records, list):
+        raise _corrupt("`entries` must be a list")
+    entries: Counter[Entry] = Counter()
+    for number, record in enumerate(records, 1):
+        entry, count = _entry(record, number)
+        entries[entry] = max(entries[entry], count)  # a merge may have left one line twice
+    return Baseline(tuple(searched), entries)
+
+
+def _json(text: str) -> Any:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError) as error:
+        if re.search(r"(?m)^<{7} ", text):
+            advice = "take either side, then write the baseline again"
+            raise SkillfitError(f"the baseline holds a merge conflict; {advice}") from None
+        reason = str(error) if text.strip() else "the file is empty"
+        raise _corrupt(f"not valid JSON: {reason[:1].lower()}{reason[1:]}") from None
+
+
+def _check_version(schema: object) -> None:
+    match = re.fullmatch(r"skillfit\.baseline/([1-9][0-9]{0,8})", schema) if isinstance(schema, str) else None
+    if not match:
+        raise SkillfitError(f'is not a baseline: it lacks "schema": "{SCHEMA}"')
+    if int(match[1]) > VERSION:
+        raise SkillfitError(
+            f"the baseline has format version {match[1]}, newer than the {VERSION} that this skillfit reads; "
+            "upgrade skillfit"
+        )
+
+
+def _entry(record: object, number: int) -> tuple[Entry, int]:
+    if not isinstance(record, dict):
+        raise _corrupt(f"entry {number:,} must be an object")
+    for key in ("path", "rule", "fingerprint", "context"):
+        if not _is_text(record.get(key)):
+            raise _corrupt(f"`{key}` of entry {number:,} must be text")
+    for key, least in (("measure", 0), ("count", 1)):
+        if type(value := record.get(key, least)) is not int or value < least:
+            raise _corrupt(f"`{key}` of entry {number:,} must be a whole number from {least} up")
+    return Entry._make(map(record.get, Entry._fields)), record.get("count", 1)
+
+
+def _is_text(value: object) -> bool:
+    return isinstance(value, str) and value != "" and "\0" not in value
+
+
+def _corrupt(reason: str) -> SkillfitError:
+    return SkillfitError(f"the baseline is corrupt: {reason}\nrestore it, or delete it and write it again")

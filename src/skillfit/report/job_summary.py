@@ -1,0 +1,47 @@
+"""The report of `check` in Markdown, for a CI job's summary or a comment on a pull request."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from skillfit.core.findings import SEVERITIES, Finding
+from skillfit.core.results import CheckResult
+from skillfit.core.text import plural, printable, shorten
+from skillfit.report.style import PLAIN
+from skillfit.report.text import closing_lines
+
+MAX_ROWS = 100  # with short cells, this keeps the page far below GitHub's 1 MiB
+_CELL_CHARACTERS = 300
+
+
+def render_job_summary(result: CheckResult, shown: Sequence[Finding], *, notes_shown: bool) -> Iterator[str]:
+    """The totals, then the gravest of the `shown` findings. The rest are counted by rule."""
+    *details, totals = map(_escaped, closing_lines(result, PLAIN, notes_shown=notes_shown))
+    yield from ("## skillfit", "", f"**{totals}**")
+    if details:
+        yield from ("", *(f"- {line}" for line in details))
+    findings = sorted(shown, key=lambda finding: SEVERITIES.index(finding.severity))
+    if findings:
+        yield from ("", "| Severity | Rule | Where | What is wrong | What to do |", "|---|---|---|---|---|")
+        yield from map(_row, findings[:MAX_ROWS])
+    if rest := Counter(finding.rule for finding in findings[MAX_ROWS:]):
+        counts = ", ".join(f"{count:,} {rule}" for rule, count in rest.most_common())
+        yield from ("", f"And {plural(rest.total(), 'more finding')}: {counts}.")
+
+
+def _escaped(line: str) -> str:
+    return re.sub(r"[\\`*_~$&<\[]", r"\\\g<0>", line)
+
+
+def _row(finding: Finding) -> str:
+    texts = (f"{finding.path}:{finding.line}", finding.message, finding.help)
+    return f"| {' | '.join((finding.severity, finding.rule, *map(_literal, texts)))} |"
+
+
+def _literal(text: str) -> str:
+    """A skill's text as a code span: only there does a forge draw no link, image, mention or HTML."""
+    line = shorten(printable(text), _CELL_CHARACTERS)
+    fence = "`" * (1 + max(map(len, re.findall("`+", line)), default=0))
+    # Parsers disagree on whether a pipe after an escaped backslash ends the cell; a space settles it.
+    cell = line.replace("\\|", "\\ |").replace("|", "\\|")
+    return f"{fence} {cell} {fence}" if line else ""
