@@ -11,3 +11,22 @@ BINARY_SUFFIXES = frozenset(
     ".wav .ogg .webm .pyc .so .dll .dylib .exe .wasm .class .sqlite .parquet .npy .npz .pkl .onnx".split()
 )
 PLAIN_PROSE_SUFFIXES = frozenset((".txt", ".rst", ".adoc"))
+
+_PAPERWORK = (
+    "license",
+    "licence",
+    "copying",
+    "notice",
+    "third_party",
+    "third-party",
+    "changelog",
+    "changes",
+    "history",
+)
+_PAPERWORK += ("release-notes", "release_notes", "contributing", "authors", "code_of_conduct", "requirements")
+
+
+def is_paperwork(path: str, *, readme: bool = True) -> bool:
+    """Whether a file is a licence, a changelog or the like, which is kept for people and not for the agent."""
+    name = path.rpartition("/")[2].lower()
+    return name.startswith(_PAPERWORK) or (readme and name.startswith("readme"))

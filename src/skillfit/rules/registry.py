@@ -6,9 +6,17 @@ from typing import Any
 from skillfit.core.errors import SkillfitError
 from skillfit.core.text import did_you_mean, quoted
 from skillfit.rules import (  # noqa: F401
+    body,
+    description,
+    fields,
     files,
+    frontmatter,
     hosts,
+    links,
+    naming,
     overlap,
+    portability,
+    references,
     suppression,
 )
 from skillfit.rules.base import Rule, collection_rule, engine_rule, file_rule, skill_rule

@@ -15,6 +15,7 @@ class Target(NamedTuple):
     commit: str | None = None
     root: str | None = None  # the whole of a temporary copy, when `location` is a folder in it
     obeys_ignores: bool = True  # False: `.gitignore` hides nothing, as from an agent's own search
+    fault: "FileFault | None" = None  # why an archive or a repository was not opened; it has no location
 
 
 class FileFault(NamedTuple):
@@ -47,6 +48,7 @@ class SkillFolder(NamedTuple):
     repeats: frozenset[str] = frozenset()  # files behind a link, which are checked under another path
     is_root: bool = False  # of a repository or an archive, so that its folder's name means nothing
     fence: str | None = None  # of an isolated skill: nothing outside this folder may even be looked for
+    searched: str = ""  # the real folder in which the search found it
     aliases: tuple[str, ...] = ()  # other shown paths that reach it through links
 
     def shown(self, file: str) -> str:

@@ -261,4 +261,5 @@ class Walk:
             frozenset(skill.repeats),
             skill.is_root,
             self._boundary if self.target.isolated else None,
+            self._boundary,
         )

@@ -34,6 +34,11 @@ def quote(text: str) -> str:
     return double_quoted(text)
 
 
+def quote_as_typed(text: str) -> str:
+    """Quote a value that may wrap over lines, leaving its line breaks where they are."""
+    return "'" + text.replace("'", "''") + "'" if "\n" in text else quote(text)
+
+
 def double_quoted(text: str) -> str:
     """`text` in double quotes, with the escapes that YAML, JSON and TOML share."""
     escaped = text.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n").replace("\t", "\\t")

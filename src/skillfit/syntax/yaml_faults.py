@@ -11,7 +11,7 @@ from typing import NamedTuple
 from skillfit.core.limits import Limits
 from skillfit.core.spans import Edit, Span, apply_edits, line_at
 from skillfit.core.text import quoted
-from skillfit.syntax.yaml import quote
+from skillfit.syntax.yaml import quote_as_typed
 from skillfit.syntax.yaml_nodes import Node, YamlFault
 from skillfit.syntax.yaml_tree import build_tree
 
@@ -115,7 +115,7 @@ def _blame(data: bytes, value: _Value, limits: Limits) -> _Culprit | None:
         message = f"{owner} starts with {shown}, which in YAML {_OPENERS.get(text[0], 'starts an entry')}"
         is_text = text[0] not in "|>" and (text[0] not in "[{" or value.key in _TEXT_KEYS)
         return _Culprit(value, YamlFault(first, message, _QUOTE_IT), quotable=is_text)
-    return _unquoted_colon(data, value, owner)
+    return _unquoted_colon(data, value, owner) or _comment_inside(data, value, owner)
 
 
 def _unquoted_colon(data: bytes, value: _Value, owner: str) -> _Culprit | None:
@@ -141,6 +141,14 @@ def _unquoted_colon(data: bytes, value: _Value, owner: str) -> _Culprit | None:
     return _Culprit(value, YamlFault(Span(colon.start(), colon.start() + 1), message, help_), quotable=True)
 
 
+def _comment_inside(data: bytes, value: _Value, owner: str) -> _Culprit | None:
+    at = data.find(b" #", *value.span) + 1
+    if not at:
+        return None
+    message = f"an unquoted ` #` starts a comment in the middle of {owner}, so its next line fits nowhere"
+    return _Culprit(value, YamlFault(Span(at, at + 1), message, _QUOTE_IT))
+
+
 def _bad_quoting(data: bytes, span: Span, owner: str) -> YamlFault:
     closed = re.compile(rb"""(?s)"(?:[^"\\]++|\\.)*+"|'(?:[^']++|'')*+'""").match(data, *span)
     if not closed:
@@ -162,6 +170,8 @@ def _bad_quoting(data: bytes, span: Span, owner: str) -> YamlFault:
 
 
 def _stray_line(text: str, span: Span) -> YamlFault:
+    if text.startswith(("<" * 7, "=" * 7, ">" * 7)):
+        return YamlFault(span, "a merge conflict's marker is not YAML", "finish the merge")
     if re.match(r"[\w-]+：", text):
         return YamlFault(span, "the key ends in a full-width `：`", "write an ASCII `:` and a space")
     if re.match(r"[\w-]+:[^\s/]", text):
@@ -198,15 +208,10 @@ def _repair(data: bytes, culprits: list[_Culprit], limits: Limits) -> list[Edit]
     if not culprits or not all(culprit.quotable for culprit in culprits):
         return []
     typed = {culprit.value.span: culprit.value.span.of(data) for culprit in culprits}
-    edits = [Edit(span, _in_quotes(text)) for span, text in typed.items()]
+    edits = [Edit(span, quote_as_typed(text)) for span, text in typed.items()]
     root = build_tree(apply_edits(data, edits), 0, limits).root
     read = {" ".join(text.split()) for text in _texts(root)} if root else set()
     return edits if all(" ".join(text.split()) in read for text in typed.values()) else []
-
-
-def _in_quotes(text: str) -> str:
-    """Quote a value that may wrap over lines, leaving its line breaks where they are."""
-    return "'" + text.replace("'", "''") + "'" if "\n" in text else quote(text)
 
 
 def _texts(node: Node) -> Iterator[str]:

@@ -1,0 +1,39 @@
+"""The fragments that a link into a Markdown file may name, by GitHub's rules."""
+
+import re
+from collections import Counter
+from unicodedata import category
+
+from skillfit.model.document import Document
+from skillfit.syntax.markdown import heading_text
+
+_ID = rb"""\b(?:id|name)\s*=\s*["']?([^"'\s>]+)"""
+_CUSTOM_ID = r"\{#([^\s}]+)\}$"
+_ASCII_PUNCTUATION = dict.fromkeys(
+    code for code in range(128) if not chr(code).isalnum() and chr(code) not in " -_"
+)
+
+
+def heading_anchor(text: str) -> str:
+    """Lower case, without punctuation or symbols, and with a hyphen for each space."""
+    kept = text.lower().translate(_ASCII_PUNCTUATION)
+    if not kept.isascii():
+        kept = "".join(
+            c for c in kept if c.isascii() or category(c)[0] in "LM" or category(c) in ("Nd", "Nl", "Pc")
+        )
+    return kept.replace(" ", "-")
+
+
+def anchors(document: Document) -> frozenset[str]:
+    """Headings, with repeats numbered, and HTML ids. All in lower case."""
+    found, seen = {"top"}, Counter[str]()
+    for heading in document.markdown.headings:
+        text = heading_text(document.data, heading)
+        anchor = heading_anchor(text)
+        found.add(f"{anchor}-{seen[anchor]}" if seen[anchor] else anchor)
+        seen[anchor] += 1
+        if text.endswith("}") and (custom := re.search(_CUSTOM_ID, text)):
+            found.add(custom[1].lower())
+    for span in document.markdown.html:
+        found.update(name.decode().lower() for name in re.compile(_ID).findall(document.data, *span))
+    return frozenset(found)

@@ -1,0 +1,81 @@
+"""File paths that are written with backslashes, told apart from escapes."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from skillfit.core.spans import Span
+from skillfit.facts.mentions import BUNDLE_FOLDERS
+from skillfit.facts.scan import Pattern
+from skillfit.model.document import Document
+
+_SUFFIXES = "md|txt|py|sh|js|mjs|ts|tsx|json|jsonl|ya?ml|toml|csv|xml|html|css|sql|png|jpg|svg|pdf|docx|xlsx|log|ipynb"
+_FOLDERS = (*BUNDLE_FOLDERS, "src", "docs", "data", "config", "tests", "output", "lib", "..")
+# The last backslash of a path to a file, or the first of a path into a bundled folder.
+_CANDIDATE = Pattern(rf"\\\w[\w.-]*\.(?:{_SUFFIXES})\b|\b(?:{'|'.join(BUNDLE_FOLDERS)})\\+[A-Za-z][\w-]+\\")
+_PATH_START = rb"[\w.$%:~{}\\-]*\Z"
+_PATH_END = rb"[\w.\\-]*"
+_SHAPE = r"[\w.-]+(?:\\{1,2}[\w.-]+)+\\{0,2}"
+_WINDOWS_ONLY = r"(?i)\b[a-z]:\\|%\w+%|\$env:|\\\\[\w.$-]+\\\w+\\|\bHK(?:LM|CU|EY_)|Program Files|AppData|\.(?:exe|bat|cmd|ps1)\b"
+_WINDOWS_WORDS = rb"(?i)windows|powershell|\bpwsh\b|\bcmd\b|\bwin32\b|backslash"
+_WINDOWS_CODE = frozenset(
+    "powershell pwsh ps ps1 psm1 psd1 bat batch cmd dos reg csproj props targets sln".split()
+)
+_OTHER_USES = frozenset("tex latex sty bib rtf regex regexp".split())
+_ESCAPE_LETTERS = "abdfnrstuvwxBDSW0"
+_REACH = 200
+
+
+class BackslashPath(NamedTuple):
+    span: Span
+    text: str
+    is_for_windows: bool  # it is meant for Windows alone, or stands beside its twin with slashes
+    may_be_escape: bool  # as in "done\nREADME.md"
+
+    @property
+    def with_slashes(self) -> str:
+        return re.sub(r"\\+", "/", self.text)
+
+
+def backslash_paths(document: Document) -> Iterator[BackslashPath]:
+    data, end = document.data, 0
+    for match in _CANDIDATE.find(document):
+        if match.start() < end:
+            continue
+        head = re.search(_PATH_START, data[max(0, match.start() - _REACH) : match.start()])
+        tail = re.compile(_PATH_END).match(data, match.end())
+        assert head and tail  # both patterns may match nothing
+        start, end = match.start() - len(head[0]), match.end() + len(tail[0].rstrip(b"."))
+        text = Span(start, end).of(data)
+        if (
+            not re.fullmatch(_SHAPE, text)
+            or (re.search(r"(?<![.\\])\\[_.-]", text)
+            and not text.startswith("."))
+        ):
+            continue  # not a relative path, or Markdown's or a regex's way of escaping punctuation
+        language = _language_at(document, start)
+        if language not in _OTHER_USES:
+            is_for_windows = language in _WINDOWS_CODE or _is_for_windows(document, Span(start, end), text)
+            yield BackslashPath(Span(start, end), text, is_for_windows, _may_be_escape(text))
+
+
+def _language_at(document: Document, offset: int) -> str:
+    block = document.markdown.code_block_at(offset) if document.is_markdown else None
+    return block.language if block else document.suffix[1:]
+
+
+def _is_for_windows(document: Document, span: Span, text: str) -> bool:
+    data = document.data
+    lines_before = data[max(0, span.start - _REACH) : span.start].split(b"\n")
+    rest = data[span.end : span.end + _REACH].partition(b"\n")[0]
+    line = (lines_before[-1] + text.encode() + rest).decode(errors="ignore")
+    context = b"\n".join(lines_before[-4:]) + rest
+    if document.is_markdown and (heading := document.markdown.heading_before(span.start)):
+        context += data[heading.start : min(heading.end, heading.start + _REACH)]
+    has_twin = re.sub(r"\\+", "/", text).encode() in context
+    return bool(has_twin or re.search(_WINDOWS_ONLY, line) or re.search(_WINDOWS_WORDS, context))
+
+
+def _may_be_escape(text: str) -> bool:
+    first, *others = text.split("\\")
+    return first not in _FOLDERS and all(part[:1] and part[0] in _ESCAPE_LETTERS for part in others)

@@ -1,0 +1,122 @@
+"""Rules about the size and shape of a skill's text."""
+
+from collections.abc import Iterator
+
+from skillfit.core.findings import Problem, Severity
+from skillfit.core.spans import Span, line_at
+from skillfit.core.text import plural, quoted, series, shorten
+from skillfit.facts.fences import open_fence
+from skillfit.facts.scan import Pattern
+from skillfit.facts.size import line_count
+from skillfit.model.document import Document
+from skillfit.model.skill import Skill
+from skillfit.rules.base import file_rule, skill_rule
+from skillfit.syntax.markdown import heading_text
+
+_CONFLICT_MARKER = Pattern(r"(?m)^(?:<<<<<<<|>>>>>>>)(?: [^\n]*)?$", gate="<<<<<<<|>>>>>>>")
+_EDIT_FORMAT_LABELS = (b"SEARCH", b"REPLACE", b"ORIGINAL", b"UPDATED")  # prompts borrow the markers
+_SECTIONS_NAMED = 3
+
+
+@skill_rule("body-lines", Severity.WARNING, structural=True)
+def body_lines(skill: Skill) -> Iterator[Problem]:
+    """`SKILL.md` has 500 lines or more, frontmatter included.
+
+    The whole file enters the context each time the skill is used. Anthropic's guidance is to stay under 500 lines
+    and to move detail into files that the agent opens on demand. No host enforces it.
+    """
+    if skill.entry and (lines := line_count(skill.entry.data)) >= skill.limits.body_lines:
+        message = f"the file has {lines:,} lines; keep it under {skill.limits.body_lines:,}"
+        yield Problem(_first_body_line(skill.entry), message, _what_to_move(skill.entry), measure=lines)
+
+
+@skill_rule("body-size", Severity.WARNING)
+def body_size(skill: Skill) -> Iterator[Problem]:
+    """`SKILL.md` has more than 20,000 characters.
+
+    That is about 5,000 tokens, the most that the open spec recommends loading at once. It is a note when
+    `body-lines` has already said that the file is too long.
+    """
+    entry, limit = skill.entry, skill.limits.body_characters
+    if entry and len(entry.data) > limit and len(entry.text) > limit:
+        severity = Severity.NOTE if line_count(entry.data) >= skill.limits.body_lines else Severity.WARNING
+        message = f"the file has {len(entry.text):,} characters; keep it within {limit:,}"
+        yield Problem(
+            _first_body_line(entry), message, _what_to_move(entry), severity, measure=len(entry.text)
+        )
+
+
+def _first_body_line(entry: Document) -> Span:
+    """A finding about the whole file stands here, where a suppression comment can precede it."""
+    body = entry.data[entry.body_start :].lstrip()
+    return line_at(entry.data, len(entry.data) - len(body) if body else 0)
+
+
+def _what_to_move(entry: Document) -> str:
+    """Names the largest sections, at the highest heading level that divides the file."""
+    headings = entry.markdown.headings
+    levels = sorted(heading.level for heading in headings)
+    if len(levels) < 2:
+        return "move detail into files under references/, and link to them"
+    tops = [heading for heading in headings if heading.level <= levels[1]]
+    ends = [heading.start for heading in tops[1:]] + [len(entry.data)]
+    largest = sorted(zip(tops, ends, strict=True), key=lambda section: section[0].start - section[1])
+    named = [
+        f"{quoted(shorten(heading_text(entry.data, top), 40))} ({plural(line_count(entry.data[top.start : end]), 'line')})"
+        for top, end in largest[:_SECTIONS_NAMED]
+    ]
+    return f"move sections into files under references/; the largest are {series(named)}"
+
+
+@skill_rule("body-empty", Severity.WARNING)
+def body_empty(skill: Skill) -> Iterator[Problem]:
+    """Nothing follows the frontmatter.
+
+    The skill loads, and then gives the agent no instructions.
+    """
+    entry = skill.entry
+    if entry and entry.body_start and not entry.data[entry.body_start :].strip():
+        closing_fence = line_at(entry.data, entry.body_start - 1)
+        yield Problem(closing_fence, "nothing follows the frontmatter", "write the instructions below it")
+
+
+@file_rule("merge-conflict", Severity.ERROR)
+def merge_conflict(document: Document, skill: Skill) -> Iterator[Problem]:
+    """A text file holds the markers of an unfinished merge.
+
+    The agent gets both versions and no way to choose. Markers that a code block only shows do not count.
+    """
+    is_open = False
+    for marker in _CONFLICT_MARKER.find(document):
+        label, opens = marker[0][8:].strip(), marker[0].startswith(b"<")
+        if label in _EDIT_FORMAT_LABELS or (
+            document.is_markdown and document.markdown.in_code(marker.start())
+        ):
+            continue
+        is_half_resolved = not is_open and len(label.split()) == 1  # else it may be a deep quotation
+        if label and (opens or is_half_resolved):
+            help_ = "keep one version, and delete the marker lines"
+            yield Problem(Span(*marker.span()), "a merge conflict was left in the file", help_)
+        is_open = opens
+
+
+@file_rule("fence-unclosed", Severity.WARNING)
+def fence_unclosed(document: Document, skill: Skill) -> Iterator[Problem]:
+    """A code fence never closes.
+
+    All that follows it is code, instructions included. The usual cause is a fence inside a fence of the same
+    length, which closes the outer one early. A stray fence on the last line swallows nothing, and is a note.
+    """
+    fence = open_fence(document) if document.is_markdown else None
+    if not fence:
+        return
+    loss = f", so the last {plural(fence.lines, 'line')} of the file read as code" if fence.lines > 1 else ""
+    help_ = "add the closing fence" if fence.lines else "delete it"
+    if fence.nested:
+        line = document.position(fence.nested.start)[0]
+        help_ = (
+            f"line {line} opens a fence inside another; close the outer one first, or give it more backticks"
+        )
+    yield Problem(
+        fence.span, f"this code fence never closes{loss}", help_, None if fence.lines else Severity.NOTE
+    )

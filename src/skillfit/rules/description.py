@@ -1,0 +1,133 @@
+"""Rules about the description, which is all that an agent sees when it chooses a skill."""
+
+import re
+from collections.abc import Iterator
+
+from skillfit.core.findings import Problem, Severity
+from skillfit.core.spans import Span
+from skillfit.core.text import quoted, shorten
+from skillfit.facts.description import MAX_DESCRIPTION_LENGTH, is_placeholder, markup_tag
+from skillfit.facts.language import language_of
+from skillfit.facts.triggers import is_vague, says_only_when, trigger_position
+from skillfit.facts.voice import pronouns
+from skillfit.model.skill import Skill
+from skillfit.rules.base import skill_rule
+from skillfit.syntax.yaml_nodes import Node
+
+_JUDGED_CHARACTERS = 4 * MAX_DESCRIPTION_LENGTH  # no host shows the model more
+
+
+def _real_description(skill: Skill) -> Node | None:
+    """The description, unless it is a stub, whose wording is beside the point."""
+    node = skill.header.text("description")
+    return node if node and not is_placeholder(node.text) else None
+
+
+def _span_of(words: str, node: Node, skill: Skill) -> Span:
+    """Where words of a value stand in the file; the whole value if wrapping or escapes hide them."""
+    start = skill.entry.data.find(words.encode(errors="replace"), *node.span) if skill.entry else -1
+    return Span(start, start + len(words.encode(errors="replace"))) if start >= 0 else node.span
+
+
+@skill_rule("description-length", Severity.ERROR, structural=True)
+def description_length(skill: Skill) -> Iterator[Problem]:
+    """`description` is longer than 1,024 characters.
+
+    That is the open spec's limit. Copilot drops the skill, and other hosts cut the text, often just where it says
+    when to use the skill.
+    """
+    node = skill.header.text("description")
+    text = node.text.strip() if node else ""
+    if not node or len(text) <= MAX_DESCRIPTION_LENGTH:
+        return
+    if trigger_position(text[:MAX_DESCRIPTION_LENGTH]) is not None:
+        loss = '; a cut there keeps the "when" part'
+    elif trigger_position(text[:_JUDGED_CHARACTERS]) is not None:
+        loss = '; a cut there loses the "when" part'
+    else:
+        loss = ""
+    excess = len(text) - MAX_DESCRIPTION_LENGTH
+    message = f"the description has {len(text):,} characters, {excess:,} over the limit of 1,024{loss}"
+    yield Problem(
+        node.span, message, "say what and when first, and move the rest to the body", measure=len(text)
+    )
+
+
+@skill_rule("description-placeholder", Severity.WARNING)
+def description_placeholder(skill: Skill) -> Iterator[Problem]:
+    """`description` is a template's or a translator's stub.
+
+    The skill loads, but no request will ever match it.
+    """
+    node = skill.header.text("description")
+    if node and not skill.fact(_real_description):
+        message = f"the description is a stub: {quoted(shorten(node.text))}"
+        yield Problem(node.span, message, "say what the skill does and when to use it")
+
+
+@skill_rule("description-markup", Severity.WARNING)
+def description_markup(skill: Skill) -> Iterator[Problem]:
+    """`description` holds an XML-like tag.
+
+    Upload to claude.ai and the Skills API refuses it, backticks or not, and some hosts show it to the model
+    escaped.
+    """
+    node = skill.fact(_real_description)
+    if node and (tag := markup_tag(node.text)):
+        message = f"the description holds the tag {quoted(tag)}, which claude.ai and the Skills API refuse"
+        yield Problem(_span_of(tag, node, skill), message, "write it without angle brackets", subject=tag)
+
+
+@skill_rule("description-voice", Severity.WARNING, structural=True)
+def description_voice(skill: Skill) -> Iterator[Problem]:
+    """`description` speaks in the first or second person.
+
+    Hosts paste it into the agent's system prompt, where "I" and "you" already mean someone else. Anthropic's
+    guidance asks for the third person. A possessive, or a "you" in a clause such as "Use when you need…", reads
+    well enough and is only a note.
+    """
+    node = skill.fact(_real_description)
+    found = pronouns(node.text[:_JUDGED_CHARACTERS]) if node else []
+    if node and found and language_of(node.text[:_JUDGED_CHARACTERS]) == "en":
+        worst = min(found, key=lambda pronoun: pronoun.is_mild)
+        yield Problem(
+            _span_of(worst.words, node, skill),
+            f"the description speaks in the {worst.person} person: {quoted(worst.words + '…')}",
+            'write in the third person, as in "Merges CSV files. Use when the user…"',
+            Severity.NOTE if worst.is_mild else Severity.WARNING,
+        )
+
+
+@skill_rule("description-trigger", Severity.WARNING, structural=True)
+def description_trigger(skill: Skill) -> Iterator[Problem]:
+    """`description` does not say when to use the skill.
+
+    An agent picks a skill by matching the request against this text alone. It is a warning only when nothing in
+    the text could match a request, and a note when a concrete task or subject implies the occasion. No fixed
+    phrase is required. English, Chinese, Japanese, Korean, Spanish, Portuguese, French, German, Turkish and
+    Russian are understood; other languages are left alone.
+    """
+    node = skill.fact(_real_description)
+    if not node or skill.header.text("when_to_use") or _is_manual(skill):
+        return
+    text = node.text[:_JUDGED_CHARACTERS]
+    if trigger_position(text) is not None:
+        if says_only_when(text):
+            message = "the description says when to use the skill, but not what it does"
+            yield Problem(node.span, message, "open with a sentence on what it does", Severity.NOTE)
+    elif language_of(text) != "other":
+        help_ = 'add a sentence such as "Use when the user asks to…"'
+        if is_vague(text):
+            yield Problem(node.span, "nothing in the description tells an agent when to use the skill", help_)
+        else:
+            yield Problem(
+                node.span, "the description does not say when to use the skill", help_, Severity.NOTE
+            )
+
+
+def _is_manual(skill: Skill) -> bool:
+    """Whether only the user can start the skill."""
+    flag = skill.header.get("disable-model-invocation")
+    policy = skill.document("agents/openai.yaml")
+    is_off_in_codex = policy and re.search(rb"allow_implicit_invocation:\s*false", policy.data)
+    return bool(is_off_in_codex or (flag and flag.text.lower() in ("true", "yes")))

@@ -1,0 +1,152 @@
+"""Rules about single frontmatter fields."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from skillfit.core.findings import Fix, Problem, Severity
+from skillfit.core.spans import Edit, Span, line_at
+from skillfit.core.text import closest, quoted, series
+from skillfit.facts.names import is_legal_name
+from skillfit.hosts.fields import FIELDS
+from skillfit.model.skill import Skill
+from skillfit.rules.base import skill_rule
+from skillfit.syntax.yaml import quote_as_typed
+from skillfit.syntax.yaml_nodes import Kind, Node
+
+REQUIRED = ("name", "description")
+MAX_COMPATIBILITY_LENGTH = 500
+
+_WANTED: dict[Kind, str] = {
+    "text": "text",
+    "list": "a list",
+    "mapping": "a mapping",
+    "boolean": "`true` or `false`",
+    "integer": "a whole number",
+}
+_NOT_EMPTY = ("allowed-tools", "argument-hint", "disable-model-invocation")  # Copilot drops the skill
+_SHORTEST_FUZZY_KEY = 7  # a shorter key that is one letter off is usually a word of its own
+
+
+@skill_rule("field-required", Severity.ERROR, structural=True)
+def field_required(skill: Skill) -> Iterator[Problem]:
+    """`name` or `description` is missing or empty.
+
+    The open spec requires both. Several hosts drop a skill that lacks either, and no agent picks a skill that
+    has no description.
+    """
+    header = skill.header
+    if not skill.entry or not header.root:
+        return
+    name = skill.folder.name if is_legal_name(skill.folder.name) else "my-skill"
+    advice = {"name": f"write `name: {name}`", "description": "say what the skill does and when to use it"}
+    for key in REQUIRED:
+        pair = header.root.pair(key)
+        if not pair:
+            yield Problem(Span(0, 3), f"the frontmatter has no `{key}`", advice[key], subject=key)
+        elif pair[1].kind == "null" or (pair[1].kind == "text" and not pair[1].text.strip()):
+            rest = Span(pair[0].span.end, line_at(skill.entry.data, pair[0].span.end).end).of(
+                skill.entry.data
+            )
+            if re.match(r":\s+#\S", rest):
+                message = f"`{key}` is empty, because YAML takes what starts with `#` for a comment"
+                yield Problem(pair[0].span, message, "put the value in quotes", subject=key)
+            else:
+                yield Problem(pair[0].span, f"`{key}` is empty", advice[key], subject=key)
+
+
+@skill_rule("field-type", Severity.ERROR, structural=True, fix="safe")
+def field_type(skill: Skill) -> Iterator[Problem]:
+    """A known field has a value of the wrong type.
+
+    Unquoted, `2048` is a number and `[file]` is a list, and a host that expects text drops the skill. This is an
+    error for `name` and `description`, a warning for other fields, and a note where no host minds. It also
+    covers a `compatibility` of more than 500 characters.
+    """
+    if not skill.entry:
+        return
+    for key, value in skill.header.pairs:
+        field = FIELDS.get(key.text)
+        if not field or (key.text in REQUIRED and value.kind == "null"):
+            continue
+        if value.kind not in field.kinds:
+            yield _wrong_type(skill.entry.data, key, value, field.kinds)
+        elif key.text == "compatibility" and len(value.text) > MAX_COMPATIBILITY_LENGTH:
+            message = (
+                f"`compatibility` has {len(value.text):,} characters; the limit is {MAX_COMPATIBILITY_LENGTH}"
+            )
+            yield Problem(
+                value.span, message, "move the details into the body", Severity.WARNING, subject=key.text
+            )
+        else:
+            yield from _wrong_members(key.text, value)
+
+
+def _wrong_type(data: bytes, key: Node, value: Node, kinds: tuple[Kind, ...]) -> Problem:
+    wanted = series([_WANTED[kind] for kind in kinds], "or")
+    message = f"{quoted(key.text)} is {value.described}, but must be {wanted}"
+    severity = Severity.ERROR if key.text in REQUIRED else Severity.WARNING
+    if value.kind == "null":
+        severity = severity if key.text in _NOT_EMPTY else Severity.NOTE
+        return Problem(key.span, message, "give it a value, or remove the key", severity, subject=key.text)
+    help_, fix, typed = f"write {wanted}", None, value.span.of(data)
+    if "text" in kinds and (value.is_scalar or value.style):
+        help_ = "put the value in quotes"
+        is_meant_as_text = value.text == typed or key.text == "argument-hint"
+        if is_meant_as_text and kinds == ("text",) and "\n" not in typed:
+            fix = Fix(help_, (Edit(value.span, quote_as_typed(typed)),))
+    elif "boolean" in kinds:
+        help_ = "write `true` or `false`, without quotes"
+    return Problem(value.span, message, help_, severity, fix, subject=key.text)
+
+
+def _wrong_members(key: str, value: Node) -> Iterator[Problem]:
+    for item in value.items:
+        if item.kind != "text":
+            message = f"this item of {quoted(key)} is {item.described}, but must be text"
+            yield Problem(item.span, message, "put it in quotes", Severity.WARNING, subject=key)
+    for inner, member in value.pairs if key == "metadata" else ():
+        if member.kind != "text":
+            message = (
+                f"{quoted(f'metadata.{inner.text}')} is {member.described}; the open spec allows only text"
+            )
+            help_ = "put the value in quotes" if member.is_scalar else "write it as one text"
+            yield Problem(inner.span, message, help_, Severity.NOTE, subject=f"metadata.{inner.text}")
+
+
+@skill_rule("field-unknown", Severity.WARNING)
+def field_unknown(skill: Skill) -> Iterator[Problem]:
+    """Neither the open spec nor a known host defines a frontmatter key.
+
+    Agents ignore such a key, so a misspelled `allowed-tools` or `disable-model-invocation` does nothing, in
+    silence. A near miss is a warning. Any other key is a note, since only the reference validator and upload to
+    claude.ai refuse it. Keys under `metadata` are yours to choose.
+    """
+    for key, _ in skill.header.pairs:
+        if key.text in FIELDS or key.text == "<<":
+            continue
+        meant = _meant_key(key.text)
+        if meant and not skill.header.get(meant):
+            message = f"no host reads {quoted(key.text)}"
+            yield Problem(key.span, message, f"did you mean `{meant}`?", subject=key.text)
+        else:
+            message = f"{quoted(key.text)} is no field of the open spec or of a known host"
+            yield Problem(key.span, message, "move it under `metadata`", Severity.NOTE, subject=key.text)
+
+
+@lru_cache(maxsize=256)
+def _meant_key(key: str) -> str | None:
+    """The known key that this is a slip for: in case, separators, a swap of letters or a letter or two."""
+    known = {_letters(name): name for name in FIELDS}
+    letters = _letters(key)
+    swaps = (
+        letters[:i] + letters[i + 1] + letters[i] + letters[i + 2 :] for i in range(min(len(letters), 30) - 1)
+    )
+    match = next((word for word in (letters, *swaps) if word in known), None)
+    if not match and len(letters) >= _SHORTEST_FUZZY_KEY:
+        match = closest(letters, (word for word in known if abs(len(word) - len(letters)) <= 2), cutoff=0.85)
+    return known[match] if match else None
+
+
+def _letters(key: str) -> str:
+    return key.lower().replace("-", "").replace("_", "").replace(" ", "")

@@ -1,0 +1,139 @@
+"""Rules about the frontmatter block as a whole."""
+
+import re
+from collections.abc import Iterator
+
+from skillfit.core.findings import Fix, Problem, Severity
+from skillfit.core.spans import FILE_START, Edit, Span, line_at
+from skillfit.core.text import quoted, shorten
+from skillfit.model.skill import Skill
+from skillfit.rules.base import skill_rule
+from skillfit.syntax.yaml import quote_as_typed
+from skillfit.syntax.yaml_nodes import Node
+
+_PROSE_KEYS = ("description", "when_to_use", "compatibility")
+_SENTENCE_ENDS = (".", "!", "?", "。", "！", "？")
+_MID_SENTENCE = r"(?i)(?:,|\b(?:the|an?|of|to|by|in|on|with|and|or|for|from|as|like|issue|ticket|pr))$"
+_PROSE_WORDS = 4
+
+
+@skill_rule("frontmatter-missing", Severity.ERROR, structural=True)
+def frontmatter_missing(skill: Skill) -> Iterator[Problem]:
+    """`SKILL.md` has no frontmatter.
+
+    Hosts choose a skill by the `name` and `description` between two `---` lines at the top. Without them, nearly
+    every host drops the skill.
+    """
+    if skill.entry and skill.header.status == "missing":
+        data = skill.entry.data
+        first = line_at(data, 0)
+        help_ = "start the file with a `---` line, `name:` and `description:` lines, and another `---` line"
+        if not data.strip():
+            yield Problem(FILE_START, "the file is empty", help_)
+        elif re.fullmatch(r"[-–—+]+", first.of(data).strip()):
+            yield Problem(
+                first, f"{quoted(first.of(data))} does not open frontmatter; only `---` does", help_
+            )
+        else:
+            yield Problem(first, "the file has no frontmatter", help_)
+
+
+@skill_rule("frontmatter-misplaced", Severity.ERROR, structural=True, fix="safe")
+def frontmatter_misplaced(skill: Skill) -> Iterator[Problem]:
+    """Something stands before the frontmatter.
+
+    Hosts look for `---` on the very first line. After even one blank line they see no frontmatter at all.
+    """
+    if skill.entry and skill.header.status == "misplaced":
+        fence = skill.header.span
+        before = skill.entry.data[: fence.start].decode().replace("\ufeff", "").strip()
+        if before:
+            what = (
+                "a comment" if before.startswith("<!--") else "a title" if before.startswith("#") else "text"
+            )
+            yield Problem(fence, f"{what} stands before the frontmatter", "move it below the closing `---`")
+        else:
+            fix = Fix("delete the blank space", (Edit(Span(0, fence.start), ""),))
+            yield Problem(
+                fence, "blank space stands before the frontmatter", "start the file with `---`", fix=fix
+            )
+
+
+@skill_rule("frontmatter-invalid", Severity.ERROR, structural=True, fix="safe")
+def frontmatter_invalid(skill: Skill) -> Iterator[Problem]:
+    """The frontmatter is not closed, is not YAML, or is not a mapping.
+
+    Strict hosts drop the skill, and lenient ones guess. The commonest cause is a colon and a space inside an
+    unquoted description. The fix only adds quotes, and only when every value then reads back as it was typed.
+    """
+    header, fault = skill.header, skill.header.fault
+    if header.status == "unclosed":
+        yield Problem(header.span, "the frontmatter is never closed", "add a `---` line after the last field")
+    elif fault and not fault.is_limit:
+        fix = Fix("put the value in quotes", fault.edits) if fault.edits else None
+        yield Problem(fault.span, fault.message, fault.help, fix=fix)
+
+
+@skill_rule("frontmatter-duplicate-key", Severity.ERROR, structural=True)
+def frontmatter_duplicate_key(skill: Skill) -> Iterator[Problem]:
+    """A key stands twice at one level of the frontmatter.
+
+    YAML forbids it. Most hosts drop the skill, and the others keep the last value without a word.
+    """
+    if skill.entry:
+        for first, again in skill.header.duplicates:
+            message = (
+                f"{quoted(again.text)} is already set on line {skill.entry.position(first.span.start)[0]}"
+            )
+            yield Problem(again.span, message, "keep one of the two", subject=again.text)
+
+
+@skill_rule("value-truncated", Severity.WARNING, fix="safe")
+def value_truncated(skill: Skill) -> Iterator[Problem]:
+    """Part of a frontmatter value is lost without an error.
+
+    In an unquoted value, a space and `#` start a comment, so no host sees the rest. Claude Code also ends the
+    frontmatter at the first `---`, even inside a quoted value.
+    """
+    header = skill.header
+    if not skill.entry or not header.root:
+        return
+    data = skill.entry.data
+    if data.find(b"#", *header.span) < 0 and data.find(b"---", *header.span) < 0:
+        return
+    for key, value in _scalars(header.root):
+        if cut := _cut_by_comment(data, key, value):
+            yield cut
+        if (at := data.find(b"---", *value.span)) >= 0:
+            message = f"Claude Code ends the frontmatter at this `---`, and loses the rest of {quoted(key)}"
+            yield Problem(Span(at, at + 3), message, "write `—` or `--` instead", subject=key)
+
+
+def _scalars(mapping: Node) -> Iterator[tuple[str, Node]]:
+    for key, value in mapping.pairs:
+        yield from [(key.text, value)] if value.is_scalar else _scalars(value)
+
+
+def _cut_by_comment(data: bytes, key: str, value: Node) -> Problem | None:
+    comment = re.compile(rb"[ \t]+(#[^\n]*[^\s])").match(data, value.span.end)
+    if not comment or value.style or value.kind != "text" or re.match(rb"#\s*skillfit:", comment[1]):
+        return None
+    lost, is_long = comment[1].decode(), len(value.text.split()) >= _PROSE_WORDS or not value.text.isascii()
+    is_glued = not lost[1].isspace()  # `#general`, `#1`
+    if value.text.endswith(_SENTENCE_ENDS):
+        is_cut = is_sure = lost[1].isdigit() or (is_glued and lost.endswith(_SENTENCE_ENDS))
+    else:
+        is_sure = is_glued or lost.endswith(_SENTENCE_ENDS) or bool(re.search(_MID_SENTENCE, value.text))
+        is_cut = is_long or is_sure
+    if not is_cut or not (key in _PROSE_KEYS or (is_long and is_sure)):
+        return None
+    whole = Span(value.span.start, comment.end())
+    is_as_typed = data[whole.start] not in b"&!*"  # else the span starts with an anchor or a tag
+    fix = Fix("put the value in quotes", (Edit(whole, quote_as_typed(whole.of(data))),))
+    return Problem(
+        Span(*comment.span(1)),
+        f"YAML takes ` #` for a comment, so {quoted(key)} loses {quoted(shorten(lost))}",
+        "put the value in quotes" + ("" if is_sure else ", or move the comment to a line of its own"),
+        fix=fix if is_sure and is_as_typed else None,
+        subject=key,
+    )

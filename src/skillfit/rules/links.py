@@ -1,0 +1,160 @@
+"""Rules about where a skill's links lead."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from skillfit.core.findings import Problem, Severity
+from skillfit.core.spans import FILE_START
+from skillfit.core.text import closest, quoted
+from skillfit.facts.anchors import anchors
+from skillfit.facts.links import LocalLink, local_links
+from skillfit.facts.mentions import BUNDLE_FOLDERS, bundled_looking_paths
+from skillfit.facts.roots import ships_with
+from skillfit.facts.samples import is_in_sample, is_sample_file
+from skillfit.model.document import Document
+from skillfit.model.skill import Skill
+from skillfit.rules.base import file_rule
+
+_MAKES_A_FILE = (
+    rb"(?i)\b(?:creat|writ|sav|generat|add|output|produc|emit|stor|put|plac|scaffold|mov|renam)\w*\b[^.\n]*$"
+    rb"|\b(?:your|project's|repo's|repository's|user's|their|if|no)\b[^.\n]{0,40}$"
+)
+_ADD_IT = "add the file, or correct the path"
+_SUGGESTIONS = 20  # for each file; looking for a near name is slow
+_NAMES_COMPARED = 300
+
+
+@file_rule("link-broken", Severity.ERROR)
+def link_broken(document: Document, skill: Skill) -> Iterator[Problem]:
+    """A relative link or image points at a file that is not there.
+
+    The agent is told to read something that it cannot find, and carries on without it. Letter case counts, as it
+    does on Linux. This is an error in `SKILL.md` and a warning elsewhere. A path such as `scripts/x.py` in
+    backticks is a warning when the skill has that folder but not that file. Placeholders, code blocks, and links
+    in templates and sample output are left alone.
+    """
+    severity = Severity.ERROR if document is skill.entry else Severity.WARNING
+    broken = [link for link in document.fact(local_links) if _is_broken(link, document, skill)]
+    for count, link in enumerate(broken):
+        shown = link.target.partition("#")[0]
+        if actual := skill.look_up(link.path).other_case:
+            message = f"{shown} differs in letter case from the file, so it is not found on Linux"
+            help_ = f"write {_as_seen_from(document, actual)}"
+        else:
+            message = f"{shown} does not exist" + (", and is outside the skill" if link.leaves_skill else "")
+            help_ = _advice(link.path, document, skill) if count < _SUGGESTIONS else _ADD_IT
+        yield Problem(link.span, message, help_, severity, subject=shown)
+    if document.is_markdown and skill.subfolders:
+        yield from _missing_mentions(document, skill, {link.path for link in broken})
+
+
+def _is_broken(link: LocalLink, document: Document, skill: Skill) -> bool:
+    if link.is_placeholder or link.has_backslash:
+        return False
+    found = skill.look_up(link.path)
+    if found.kind != "missing" or any(fault.path == link.path for fault in skill.folder.faults):
+        return False
+    return bool(found.other_case) or not _points_into_users_project(link, document, skill)
+
+
+def _points_into_users_project(link: LocalLink, document: Document, skill: Skill) -> bool:
+    if document is not skill.entry and is_sample_file(document.path):
+        return True
+    folder = posixpath.normpath(link.target).split("/")[0]
+    is_own_folder = folder in BUNDLE_FOLDERS or folder in skill.subfolders
+    return (
+        not is_own_folder and not link.path.endswith("/SKILL.md") and is_in_sample(document, link.span.start)
+    )
+
+
+def _missing_mentions(document: Document, skill: Skill, reported: set[str]) -> Iterator[Problem]:
+    if document is not skill.entry and is_sample_file(document.path):
+        return
+    for span, path in bundled_looking_paths(document):
+        if path in skill.files or path in reported or posixpath.dirname(path) not in skill.subfolders:
+            continue
+        if skill.look_up(path).kind != "missing" or not document.markdown.code_span_at(span.start):
+            continue
+        if re.search(_MAKES_A_FILE, document.data[max(0, span.start - 120) : span.start]):
+            continue
+        if not is_in_sample(document, span.start) and not _is_in_repository(path, skill):
+            help_ = _advice(path, None, skill) if len(reported) < _SUGGESTIONS else _ADD_IT
+            reported.add(path)
+            yield Problem(span, f"{path} is not in the skill", help_, Severity.WARNING, subject=path)
+
+
+def _is_in_repository(path: str, skill: Skill) -> bool:
+    """A project's own skill may well mean the project's `scripts/` folder."""
+    return any(skill.look_up("../" * levels + path).kind == "file" for levels in (2, 3))
+
+
+def _advice(path: str, document: Document | None, skill: Skill) -> str:
+    folder, name = posixpath.split(path)
+    others = [file for file in skill.folder.files if file != skill.folder.entry or name == file]
+    moved = [file for file in others if posixpath.basename(file) == name and not path.endswith("/SKILL.md")]
+    siblings = (posixpath.basename(file) for file in others if posixpath.dirname(file) == folder)
+    near = closest(name, islice(siblings, _NAMES_COMPARED), cutoff=0.8)
+    meant = moved[0] if len(moved) == 1 else near and posixpath.join(folder, near)
+    if not meant or (document and meant == document.path):
+        return _ADD_IT
+    return f"did you mean {_as_seen_from(document, meant) if document else meant}?"
+
+
+def _as_seen_from(document: Document, path: str) -> str:
+    depth = document.path.count("/")
+    if path.startswith("../"):
+        return "../" * depth + path
+    return posixpath.relpath(f"/{path}", posixpath.dirname(f"/{document.path}"))
+
+
+@file_rule("anchor-broken", Severity.NOTE)
+def anchor_broken(document: Document, skill: Skill) -> Iterator[Problem]:
+    """A link's `#fragment` matches no heading or id.
+
+    Usually the heading was renamed. Anchors follow GitHub's rules: lower case, punctuation dropped, a hyphen for
+    each space, and `-1`, `-2` on repeats.
+    """
+    count = 0
+    for link in document.fact(local_links):
+        target = skill.document(link.path) if link.fragment and not link.is_placeholder else None
+        if not target or not target.is_markdown:
+            continue
+        fragment, known = link.fragment.lower().removeprefix("user-content-"), target.fact(anchors)
+        if fragment not in known and not re.fullmatch(r"l\d+(?:-l\d+)?", fragment):
+            count += 1
+            near = count <= _SUGGESTIONS and len(known) <= _NAMES_COMPARED and closest(fragment, known)
+            place = "this file" if target is document else target.path
+            help_ = f"did you mean {quoted('#' + near)}?" if near else "point it at a heading that exists"
+            message = f"no heading in {place} has the anchor {quoted('#' + link.fragment)}"
+            yield Problem(link.span, message, help_, subject=link.target)
+
+
+@file_rule("path-escape", Severity.WARNING)
+def path_escape(document: Document, skill: Skill) -> Iterator[Problem]:
+    """A link or a symlink leaves the skill's folder.
+
+    Skills are installed folder by folder, so the target will be missing for anyone else. It is a note when the
+    target is in the same repository or plugin, which is often installed whole. A symlink that leaves what was
+    searched is not read. A link to a file that does not exist at all is `link-broken`.
+    """
+    for link in document.fact(local_links):
+        if link.leaves_skill and not link.is_placeholder and not link.has_backslash:
+            kind = skill.look_up(link.path).kind
+            if kind != "missing" and not (
+                kind == "unknown" and _points_into_users_project(link, document, skill)
+            ):
+                is_shipped = kind != "unknown" and ships_with(skill.folder, link.path)
+                yield _escape(link.target.partition("#")[0], "is", is_shipped)._replace(span=link.span)
+    for symlink in skill.folder.symlinks if document is skill.entry else ():
+        is_shipped = symlink.followed or (not skill.folder.fence and ships_with(skill.folder, symlink.path))
+        problem = _escape(symlink.path, f"is a link to {symlink.target},", is_shipped)
+        unread = "" if symlink.followed else ", and was not read"
+        yield problem._replace(file=symlink.path, message=problem.message + unread)
+
+
+def _escape(path: str, verb: str, is_shipped: bool) -> Problem:
+    help_ = "copy it into the skill, or link to it by URL, so that the skill works when installed alone"
+    severity = Severity.NOTE if is_shipped else Severity.WARNING
+    return Problem(FILE_START, f"{path} {verb} outside the skill's folder", help_, severity, subject=path)

@@ -1,0 +1,107 @@
+"""Rules about a skill's name."""
+
+import posixpath
+import re
+from collections.abc import Iterator, Sequence
+
+from skillfit.core.findings import Fix, Problem, Severity
+from skillfit.core.spans import Edit
+from skillfit.core.text import quoted, series
+from skillfit.facts.names import MAX_NAME_LENGTH, format_faults, is_legal_name, reserved_word, slug
+from skillfit.facts.roots import skills_root
+from skillfit.model.skill import Skill
+from skillfit.rules.base import Clash, Summary, collection_rule, skill_rule
+from skillfit.syntax.yaml import scalar
+
+
+@skill_rule("name-format", Severity.ERROR, structural=True)
+def name_format(skill: Skill) -> Iterator[Problem]:
+    """`name` is not lower-case letters and digits, joined by single hyphens.
+
+    The open spec allows nothing else. Upload services and the reference validator refuse other names, and hosts
+    drop or rewrite some of them.
+    """
+    name = skill.header.text("name")
+    if name and (faults := format_faults(name.text)):
+        better = slug(name.text) if name.text.isascii() else skill.folder.name
+        advice = f", such as {quoted(better)}" if is_legal_name(better) else ""
+        message = f"the name {quoted(name.text)} has {series(faults)}"
+        yield Problem(name.span, message, f"use a-z, 0-9 and single hyphens{advice}", subject=name.text)
+
+
+@skill_rule("name-length", Severity.ERROR, structural=True)
+def name_length(skill: Skill) -> Iterator[Problem]:
+    """`name` is longer than 64 characters.
+
+    That is the open spec's limit, and Codex and Copilot drop the skill.
+    """
+    name = skill.header.text("name")
+    if name and len(name.text) > MAX_NAME_LENGTH:
+        message = f"the name has {len(name.text):,} characters; the limit is {MAX_NAME_LENGTH}"
+        yield Problem(name.span, message, "shorten it, and rename the folder to match")
+
+
+@skill_rule("name-reserved", Severity.WARNING, structural=True)
+def name_reserved(skill: Skill) -> Iterator[Problem]:
+    """`name` contains `anthropic` or `claude`.
+
+    Upload to claude.ai and the Skills API refuses these words in a name, even when the skill is about that
+    product. The description may use them freely.
+    """
+    name, description = skill.header.text("name"), skill.header.text("description")
+    word = name and reserved_word(name.text)
+    if not name or not word:
+        return
+    rest = slug(re.sub("(?i)claude(?:-code|-md)?|anthropic", "", name.text))
+    message = f"the name holds `{word}`, which claude.ai and the Skills API refuse on upload"
+    advice = "name it for what it does" + (f", such as {quoted(rest)}" if "-" in rest else "")
+    if description and word in description.text.lower():
+        message += f", though the skill is plainly about {word.title()}"
+        advice += f", and leave {word.title()} to the description"
+    yield Problem(name.span, message, advice, subject=name.text)
+
+
+@skill_rule("name-folder-mismatch", Severity.WARNING, fix="unsafe")
+def name_folder_mismatch(skill: Skill) -> Iterator[Problem]:
+    """`name` differs from the name of the skill's folder.
+
+    The open spec wants them equal. Claude Code calls the skill by its folder and other hosts by its `name`, so
+    it answers to two names. A skill at the root of a repository or an archive is exempt, since whoever copies it
+    names that folder.
+    """
+    name, folder = skill.header.text("name"), skill.folder
+    if not name or folder.is_root or name.text in (folder.name, *map(posixpath.basename, folder.aliases)):
+        return
+    fix = None
+    if is_legal_name(folder.name) and name.style not in ("|", ">"):
+        edit = Edit(
+            name.span, f"{name.style}{folder.name}{name.style}" if name.style else scalar(folder.name)
+        )
+        fix = Fix(
+            f"set the name to {quoted(folder.name)}", (edit,), risk="whatever calls the old name will break"
+        )
+    message = f"the name is {quoted(name.text)}, but the folder is {quoted(folder.name)}"
+    yield Problem(name.span, message, "rename one to match the other", fix=fix, subject=name.text)
+
+
+@collection_rule("name-duplicate", Severity.ERROR)
+def name_duplicate(skills: Sequence[Summary]) -> Iterator[Clash]:
+    """Two skills in one skills folder have the same name.
+
+    Most hosts keep one and drop the other without a word. Copies in different plugins, for different hosts or in
+    different languages are never loaded together, and do not count.
+    """
+    by_name: dict[str, list[Summary]] = {}
+    for skill in skills:
+        if skill.name and skill.folder.location:
+            by_name.setdefault(skill.name, []).append(skill)
+    for name, namesakes in by_name.items():
+        owners: dict[str, Summary] = {}
+        # A skill whose folder bears the name is the original; the others are the copies to rename.
+        for skill in sorted(namesakes, key=lambda skill: skill.folder.name != name) if namesakes[1:] else ():
+            owner = owners.setdefault(skills_root(skill.folder), skill)
+            if owner is not skill:
+                message = (
+                    f"{owner.name_at.path} is also named {quoted(name)}, so a host keeps only one of them"
+                )
+                yield Clash(skill, skill.name_at, message, "rename or remove one", subject=name)
