@@ -32,6 +32,7 @@ COMMANDS = {
     "scan": "report on a whole registry, one JSON line a skill",
     "serve": "run the web page and its JSON API",
     "lsp": "run the language server",
+    "schema": "print the config file's JSON Schema",
     "completion": "print a shell completion script",
 }
 _EXAMPLES = """\
