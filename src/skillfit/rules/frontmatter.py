@@ -6,15 +6,13 @@ from collections.abc import Iterator
 from skillfit.core.findings import Fix, Problem, Severity
 from skillfit.core.spans import FILE_START, Edit, Span, line_at
 from skillfit.core.text import quoted, shorten
+from skillfit.facts.truncation import cut_by_comment
 from skillfit.model.skill import Skill
 from skillfit.rules.base import skill_rule
 from skillfit.syntax.yaml import quote_as_typed
 from skillfit.syntax.yaml_nodes import Node
 
 _PROSE_KEYS = ("description", "when_to_use", "compatibility")
-_SENTENCE_ENDS = (".", "!", "?", "。", "！", "？")
-_MID_SENTENCE = r"(?i)(?:,|\b(?:the|an?|of|to|by|in|on|with|and|or|for|from|as|like|issue|ticket|pr))$"
-_PROSE_WORDS = 4
 
 
 @skill_rule("frontmatter-missing", Severity.ERROR, structural=True)
@@ -115,23 +113,14 @@ def _scalars(mapping: Node) -> Iterator[tuple[str, Node]]:
 
 
 def _cut_by_comment(data: bytes, key: str, value: Node) -> Problem | None:
-    comment = re.compile(rb"[ \t]+(#[^\n]*[^\s])").match(data, value.span.end)
-    if not comment or value.style or value.kind != "text" or re.match(rb"#\s*skillfit:", comment[1]):
+    cut = cut_by_comment(data, value, is_prose=key in _PROSE_KEYS)
+    if not cut:
         return None
-    lost, is_long = comment[1].decode(), len(value.text.split()) >= _PROSE_WORDS or not value.text.isascii()
-    is_glued = not lost[1].isspace()  # `#general`, `#1`
-    if value.text.endswith(_SENTENCE_ENDS):
-        is_cut = is_sure = lost[1].isdigit() or (is_glued and lost.endswith(_SENTENCE_ENDS))
-    else:
-        is_sure = is_glued or lost.endswith(_SENTENCE_ENDS) or bool(re.search(_MID_SENTENCE, value.text))
-        is_cut = is_long or is_sure
-    if not is_cut or not (key in _PROSE_KEYS or (is_long and is_sure)):
-        return None
-    whole = Span(value.span.start, comment.end())
+    lost, is_sure, whole = cut.span.of(data), cut.is_sure, Span(value.span.start, cut.span.end)
     is_as_typed = data[whole.start] not in b"&!*"  # else the span starts with an anchor or a tag
     fix = Fix("put the value in quotes", (Edit(whole, quote_as_typed(whole.of(data))),))
     return Problem(
-        Span(*comment.span(1)),
+        cut.span,
         f"YAML takes ` #` for a comment, so {quoted(key)} loses {quoted(shorten(lost))}",
         "put the value in quotes" + ("" if is_sure else ", or move the comment to a line of its own"),
         fix=fix if is_sure and is_as_typed else None,
