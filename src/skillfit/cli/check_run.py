@@ -27,7 +27,8 @@ def run_check(arguments: argparse.Namespace) -> tuple[CheckResult, Severity]:
     hosts, paths = hosts_and_paths(arguments)
     select = None if arguments.select is None else known_rules(arguments.select)
     overrides = Overrides(select, known_rules(arguments.ignore or ()), hosts, arguments.strict)
-    with searched(paths, arguments, overrides) as (targets, discovery), progress_bar() as progress:
+    search = searched(paths, arguments, overrides, keeps_oversized=True)
+    with search as (targets, discovery), progress_bar() as progress:
         only = _changed(targets, discovery, arguments.since) if arguments.since else None
         _require_skills(targets, discovery)
         baselines = _baselines(arguments, Extent(targets, discovery, overrides, only))
@@ -50,7 +51,7 @@ def run_check(arguments: argparse.Namespace) -> tuple[CheckResult, Severity]:
 
 def _require_skills(targets: Sequence[Target], discovery: Discovery) -> None:
     """A file outside any skill is no fault, since pre-commit passes such; a folder with no skill is."""
-    folders = [target for target in targets if os.path.isdir(target.location)]
+    folders = [target for target in targets if target.commit or os.path.isdir(target.location)]
     if folders and not discovery.skills:
         raise no_skills_error(folders, discovery)
 

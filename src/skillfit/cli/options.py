@@ -75,11 +75,15 @@ def searched(
     overrides: Overrides = NO_OVERRIDES,
     *,
     obeys_ignores: bool = True,
+    keeps_oversized: bool = False,
 ) -> Iterator[tuple[list[Target], Discovery]]:
     """The targets and the skills in them. Fetched and unpacked copies last as long as the block."""
     configs = Configs(arguments.config, overrides)
     with open_targets(
-        names, isolated=arguments.isolated, limits=lambda: _limits(configs, arguments)
+        names,
+        isolated=arguments.isolated,
+        limits=lambda: _limits(configs, arguments),
+        keeps_oversized=keeps_oversized,
     ) as targets:
         yield targets, discover([t._replace(obeys_ignores=obeys_ignores) for t in targets], configs)
 

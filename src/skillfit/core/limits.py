@@ -18,6 +18,7 @@ class Limits(NamedTuple):
     skill_files: int = 10_000
     archive_bytes: int = 500 * MIB
     archive_entries: int = 200_000
+    fetch_seconds: int = 120
     body_lines: int = 500
     body_characters: int = 20_000
 

@@ -106,7 +106,7 @@ def collection_findings(
 def _skipped(faults: Sequence[FileFault], config: Config) -> Iterator[Finding]:
     """What the search could not enter may hide skills, so it is never passed over in silence."""
     for fault in faults:
-        rule = RULES["path-escape" if fault.kind == "outside" else "file-unreadable"]
+        rule = RULES[{"outside": "path-escape", "limit": "limit-exceeded"}.get(fault.kind, "file-unreadable")]
         is_likely_skill = config.isolated or "skills" in fault.path.split("/")
         graded = Severity.NOTE if fault.kind == "outside" and not is_likely_skill else None
         if config.runs(rule.name) and not config.ignores_at(rule.name, os.path.abspath(fault.path)):

@@ -5,6 +5,15 @@ from typing import Literal, NamedTuple
 ENTRY = "SKILL.md"
 
 
+class FileFault(NamedTuple):
+    """A file or folder that was not read, and why."""
+
+    path: str
+    kind: Literal["unreadable", "limit", "outside"]
+    reason: str  # follows the path in a sentence: "is a link to nothing"
+    help: str
+
+
 class Target(NamedTuple):
     """Something to search, on the local disk."""
 
@@ -15,16 +24,7 @@ class Target(NamedTuple):
     commit: str | None = None
     root: str | None = None  # the whole of a temporary copy, when `location` is a folder in it
     obeys_ignores: bool = True  # False: `.gitignore` hides nothing, as from an agent's own search
-    fault: "FileFault | None" = None  # why an archive or a repository was not opened; it has no location
-
-
-class FileFault(NamedTuple):
-    """A file or folder that was not read, and why."""
-
-    path: str
-    kind: Literal["unreadable", "limit", "outside"]
-    reason: str  # follows the path in a sentence: "is a link to nothing"
-    help: str
+    fault: FileFault | None = None  # why an archive or a repository was not opened; it has no location
 
 
 class Symlink(NamedTuple):

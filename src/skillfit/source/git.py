@@ -86,7 +86,7 @@ class Git:
     @contextmanager
     def running(self, *arguments: str, guard: Guard | None = None) -> Iterator["Pipes"]:
         """A command to talk to. The block must read it to the end, or raise, which kills it."""
-        with self._start(arguments) as process:
+        with self._start(arguments) as process, _ended_with_us(process.pid):
             watch = _Watch(process, lambda: self._check(guard))
             pipes = Pipes(cast("IO[bytes]", process.stdin), cast("IO[bytes]", process.stdout))
             try:
@@ -180,6 +180,23 @@ class _Watch:
                     os.killpg(self._process.pid, signal.SIGKILL)
                 else:
                     self._process.kill()
+
+
+@contextmanager
+def _ended_with_us(group: int) -> Iterator[None]:
+    """If skillfit is killed outright, a shell that sees our pipe close ends git's process group."""
+    if not os.path.exists("/bin/sh"):
+        yield
+        return
+    command = ["/bin/sh", "-c", f"read _; kill -s KILL -- -{group}"]
+    silent = subprocess.DEVNULL
+    with subprocess.Popen(
+        command, stdin=subprocess.PIPE, stdout=silent, stderr=silent, start_new_session=True
+    ) as shell:
+        try:
+            yield
+        finally:
+            shell.kill()
 
 
 def _reason(complaint: bytes) -> str:

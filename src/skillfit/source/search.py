@@ -24,6 +24,9 @@ def find_skills(targets: Sequence[Target]) -> Search:
     skipped: set[FileFault] = set()
     walked: set[tuple[str, bool]] = set()
     for target in targets:
+        if target.fault:
+            skipped.add(target.fault)
+            continue
         walk = _walk_of(target)
         if walk is None or (walk.start, walk.nested) in walked:
             continue

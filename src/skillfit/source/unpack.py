@@ -6,7 +6,8 @@ import re
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from itertools import count
+from itertools import chain, count
+from typing import IO
 
 from skillfit.core.errors import SkillfitError, os_reason
 from skillfit.core.limits import KIB, Limits, OverLimitError, size_text
@@ -14,6 +15,7 @@ from skillfit.core.text import quoted
 
 CHUNK_BYTES = 256 * KIB
 LINK_BYTES = 4 * KIB  # no system takes a longer link
+_APPLE_DOUBLE = b"\x00\x05\x16\x07"
 _MAX_DEPTH = 100  # removing a much deeper tree would overflow Python's stack
 
 
@@ -22,6 +24,15 @@ def scratch_folder() -> Iterator[str]:
     """A private folder, by its real path, that is removed after the block."""
     with tempfile.TemporaryDirectory(prefix="skillfit-", ignore_cleanup_errors=True) as folder:
         yield os.path.realpath(folder)
+
+
+def root_named(scratch: str, name: str) -> str:
+    """Where to unpack. A skill at the top takes its folder's name from it, as it would once installed."""
+    return os.path.join(scratch, "files", re.sub(r"[^\w .-]", "-", name[:60]).strip(". ") or "skill")
+
+
+def chunks_of(stream: IO[bytes]) -> Iterator[bytes]:
+    return iter(lambda: stream.read(CHUNK_BYTES), b"")
 
 
 class Budget:
@@ -52,6 +63,21 @@ class Unpacker:
         self._files: dict[str, str] = {}  # path to location
         self._links: dict[str, str] = {}  # path to target
         os.makedirs(root)
+
+    def new_budget(self) -> Budget:
+        """For refusing early, by the sizes that an archive declares. What is written is counted anyway."""
+        return Budget(self.label, self._budget.limits)
+
+    def add_packed_folder(self, name: str) -> None:
+        if "__MACOSX" not in self._path(name).split("/"):
+            self.add_folder(name)
+
+    def add_packed_file(self, name: str, chunks: Iterator[bytes], *, executable: bool) -> None:
+        """An archive's file, unless it only holds the attributes that macOS keeps for another one."""
+        *folders, base = self._path(name).split("/")
+        start = next(chunks, b"")
+        if not (base.startswith("._") and ("__MACOSX" in folders or start.startswith(_APPLE_DOUBLE))):
+            self.add_file(name, chain([start], chunks), executable=executable)
 
     def add_folder(self, name: str) -> None:
         with self._blaming(name):
@@ -85,8 +111,7 @@ class Unpacker:
         if location is None:
             raise self._refusal(name, f"is a hard link to {quoted(original)}, which is no file before it")
         with open(location, "rb") as file:
-            chunks = iter(lambda: file.read(CHUNK_BYTES), b"")
-            self.add_file(name, chunks, executable=os.access(location, os.X_OK))
+            self.add_file(name, chunks_of(file), executable=os.access(location, os.X_OK))
 
     def finish(self) -> None:
         for path, target in self._links.items():
@@ -103,6 +128,8 @@ class Unpacker:
         if re.match(r"[/\\]|[A-Za-z]:[/\\]", name) or ".." in re.split(r"[/\\]", name):
             raise self._refusal(name, "would be written outside the folder that it is unpacked in")
         parts = [part for part in name.split("/") if part not in ("", ".")]
+        if "\0" in name:
+            raise self._refusal(name, "has a NUL byte in its name")
         if len(parts) > _MAX_DEPTH:
             raise self._refusal(name, f"lies more than {_MAX_DEPTH} folders deep")
         if os.name == "nt":
