@@ -16,5 +16,9 @@ def word_count(text: str) -> int:
 
 
 def estimated_tokens(text: str) -> int:
+    return tokens_of(len(text.encode(errors="replace")), word_count(text))
+
+
+def tokens_of(size: int, words: int) -> int:
     """A token for every four UTF-8 bytes, and at least one a word."""
-    return max(-(-len(text.encode(errors="replace")) // 4), word_count(text))
+    return max(-(-size // 4), words)

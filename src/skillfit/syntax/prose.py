@@ -71,6 +71,8 @@ def parse_prose(data: bytes, start: int = 0) -> Prose:
             fold.add(Run(offset, " "))
         elif "Html" in event:
             fold.prose.html.append(Run(offset, event["Html"]))
+        elif "InlineHtml" in event and event["InlineHtml"][:3].lower() == "<br":
+            fold.add(Run(offset, " "))
     return fold.prose
 
 

@@ -1,0 +1,1 @@
+"""The doctor's report as terminal text, Markdown, HTML and JSON."""

@@ -1,0 +1,238 @@
+"""The doctor's report as JSON. `report.schema.json` describes it, and `restore.py` reads it back."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from importlib.resources import files
+from typing import Any
+
+from skillfit.report.doctor import wording
+from skillfit.report.json_report import to_json, to_json_document
+from skillfit.risk.bands import band_of
+from skillfit.risk.body import position_record
+from skillfit.risk.records import Assessment, Condition, Counts, Package, Report, Surface, capped_sum
+
+Record = dict[str, Any]
+
+SCHEMA = "skillfit.doctor/1"
+
+_POLICY = "skillspec_policy_v0"
+
+
+def schema_text() -> str:
+    return files(__package__).joinpath("report.schema.json").read_text(encoding="utf-8")
+
+
+def report_record(report: Report) -> Record:
+    record = _without_packages(report)
+    if report.status == "workspace":
+        record["packages"] = [_package(package) for package in report.packages]
+    return record
+
+
+def json_lines(report: Report) -> Iterator[str]:
+    """The record as a document. Packages are written one by one, so a large workspace is never held whole."""
+    document = to_json_document(_without_packages(report))
+    if report.status != "workspace":
+        yield document
+        return
+    yield document.removesuffix("\n}") + ',\n  "packages": ['
+    for package in report.packages:
+        yield f"    {to_json(_package(package))}{'' if package is report.packages[-1] else ','}"
+    yield "  ]\n}"
+
+
+def _without_packages(report: Report) -> Record:
+    assessments = [package.assessment for package in report.packages]
+    surface = Surface(*_totals(one.surface for one in assessments))
+    record = {
+        "schema": SCHEMA,
+        "target": report.target,
+        "source_kind": report.source_kind,
+        **({"origins": [{"url": report.target, "commit": report.commit}]} if report.commit else {}),
+        "analysis_status": report.status,
+        "verdict": report.verdict,
+        "structural_score": 100 - capped_sum(report.conditions) if report.packages else None,
+        "large_surface_percentage": surface.percentage,
+        "score_model": _score_model(report),
+        "shape": _shape(report),
+        "surface": surface._asdict(),
+        "counts": Counts(*_totals(one.counts for one in assessments))._asdict(),
+        "issues": [_issue(condition) for condition in report.conditions],
+        "suggested_next_steps": wording.next_steps(report),
+        "skipped": list(report.skipped),
+        "basis": [
+            {
+                "id": b.id,
+                "kind": b.kind,
+                "citation": b.citation,
+                "source": b.url or b.citation,
+                "claim": b.claim,
+            }
+            for b in wording.sources(wording.all_conditions(report))
+        ],
+    }
+    if single := report.single:
+        activation = {"score": single.score, "level": single.level}
+        skill = _identity(report.packages[0])
+        return record | {"skill": skill, "raw_activation_risk": activation} | _assessment(single)
+    return record | ({"workspace_agent_drift_risk": _workspace_risk(report)} if report.packages else {})
+
+
+def _totals(rows: Iterable[tuple[int, ...]]) -> list[int]:
+    return [sum(column) for column in zip(*rows, strict=True)]
+
+
+def _score_model(report: Report) -> Record:
+    if single := report.single:
+        field = "contract_mitigation.residual_risk_score" if single.mitigation else "agent_drift_risk.score"
+    else:
+        field = "workspace_agent_drift_risk.score" if report.packages else "not_evaluated"
+    return {
+        "schema": "skillspec.doctor.score_model.v0",
+        "primary_score_label": "agent_follow_through_risk",
+        "primary_score_field": field,
+        "primary_score": report.score,
+        "primary_level": report.level,
+        "readiness_label": report.readiness,
+        "risk_direction": "higher_score_means_higher_risk",
+        "editable_points": report.editable_points,
+    }
+
+
+def _shape(report: Report) -> Record:
+    shape = report.shape
+    return shape._asdict() | {
+        "skill_files": [package.path for package in report.packages],
+        "referenced_skill_paths": list(shape.referenced_skill_paths),
+        "plugin_roots": [
+            root._asdict() | {"skill_files": list(root.skill_files)} for root in shape.plugin_roots
+        ],
+    }
+
+
+def _issue(condition: Condition) -> Record:
+    return {
+        "id": condition.id,
+        "severity": condition.level,
+        "title": condition.signal.title,
+        "evidence": condition.summary,
+        "basis": [source.id for source in condition.signal.basis],
+        "remediation": condition.advice,
+        "score_penalty": condition.points,
+        "location": wording.place(condition.evidence[0]),
+    }
+
+
+def _conditions(conditions: Sequence[Condition]) -> list[Record]:
+    return [
+        {
+            "id": condition.id,
+            "kind": condition.signal.kind,
+            "level": condition.level,
+            "score_delta": condition.points,
+            "confidence": "medium",
+            "summary": condition.summary,
+            "measurement": condition.measurement,
+            "evidence": [
+                {"path": e.path, "line": e.line, "text_preview": e.text} for e in condition.evidence
+            ],
+            "basis_ids": [source.id for source in condition.signal.basis],
+            "claim_scope": condition.signal.claim_scope,
+            "threshold_source": _POLICY,
+            "consequence": wording.consequence_of([condition]),
+            "recommended_action": condition.advice,
+            "fix_in": condition.lever,
+        }
+        for condition in conditions
+    ]
+
+
+def _workspace_risk(report: Report) -> Record:
+    return {
+        "score": report.score,
+        "level": report.level,
+        "summary": wording.workspace_summary(report),
+        "conditions": _conditions(report.shape_issues),
+        "packages_by_level": report.band_counts(),
+        "ranking": [package.path for package in report.ranked()],
+    }
+
+
+def _identity(package: Package) -> Record:
+    return {
+        "package_id": package.package_id,
+        "public_name": package.assessment.public_name,
+        "plugin_name": package.plugin_name,
+        "install_slug": package.install_slug,
+        "path": package.path,
+        "location": package.assessment.entry,
+        "source_content_sha256": package.assessment.sha256,
+        "shape_role": package.role,
+    }
+
+
+def _package(package: Package) -> Record:
+    one = package.assessment
+    sizes = {
+        "structural_score": 100 - one.score,
+        "activation_estimated_tokens": one.surface.activation_estimated_tokens,
+        "activation_lines": one.surface.activation_lines,
+        "surface": one.surface._asdict(),
+        "counts": one.counts._asdict(),
+    }
+    return _identity(package) | sizes | _assessment(one)
+
+
+def _assessment(one: Assessment) -> Record:
+    return {
+        "frontmatter_discovery_risk": {
+            "score": capped_sum(one.discovery_conditions),
+            "level": one.discovery_level,
+            "conditions": _conditions(one.discovery_conditions),
+            "fields": one.fields._asdict(),
+        },
+        "agent_drift_risk": _drift_risk(one),
+        **_mitigation(one),
+        "body_map": {
+            "first_line": one.outline.first_line,
+            "sections": [section._asdict() for section in one.outline.sections],
+            "obligations": [position_record(one.entry, obligation) for obligation in one.outline.obligations],
+        },
+        "notices": list(one.notices),
+    }
+
+
+def _drift_risk(one: Assessment) -> Record:
+    return {
+        "schema": "skillspec.doctor.agent_drift_risk.v0",
+        "score": one.score,
+        "level": one.level,
+        "editable_points": one.editable_points,
+        "threshold_source": _POLICY,
+        "summary": wording.consequence_of(one.conditions),
+        "recommended_mode": band_of(one.score).recommended_mode,
+        "conditions": _conditions(one.conditions),
+        "basis_registry": [
+            {"id": b.id, "kind": b.kind, "citation": b.citation, "url": b.url or None, "claim_used": b.claim}
+            for b in wording.sources(one.conditions)
+        ],
+    }
+
+
+def _mitigation(one: Assessment) -> Record:
+    if not (mitigation := one.mitigation):
+        return {}
+    summary = (
+        f"The contract takes {mitigation.reduction} points off. The loaded SKILL.md still takes attention."
+    )
+    return {
+        "contract_mitigation": {
+            "present": True,
+            "spec_path": mitigation.path,
+            **mitigation.surfaces,
+            "level": mitigation.level,
+            "reduction": mitigation.reduction,
+            "residual_risk_score": one.headline,
+            "residual_risk_level": band_of(one.headline).level,
+            "summary": summary,
+        }
+    }
