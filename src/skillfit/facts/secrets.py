@@ -1,153 +1,121 @@
-"""Credentials, by the shapes that their providers give them."""
+"""Finds credentials, and masks them in anything that is shown."""
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from skillfit.core.spans import Span
-from skillfit.facts.scan import Pattern, patterns_in
+from skillfit.facts.scan import Pattern, Regex, patterns_in
+from skillfit.facts.secret_shapes import LOOSE_SHAPES, SHAPES, is_made_up
 from skillfit.model.document import Document
 
 
 class Secret(NamedTuple):
     span: Span
     kind: str  # with its article: "a GitHub token"
-    placeholder: bool  # it has the shape, but is plainly made up or a provider's own example
+    placeholder: bool  # it has the shape, or nearly, but is cut short, made up or a provider's own example
+    hidden_from: int  # where the telltale prefix ends, and the part that must not be shown starts
+
+    @property
+    def is_private_key(self) -> bool:
+        return self.kind == _PRIVATE_KEY
 
 
-_WORD = "[A-Za-z0-9]"
-_URL_SAFE = "[A-Za-z0-9_-]"
-# What it is, its prefix, and the rest.
-_TOKENS = (
-    ("a GitHub token", "gh[pousr]_", _WORD + "{36,}"),
-    ("a GitHub token", "github_pat_", r"\w{60,}"),
-    ("a GitLab token", "gl(?:pat|ptt|rt|dt)-", _URL_SAFE + "{20,}"),
-    ("an AWS access key", "(?:AKIA|ASIA)", r"[A-Z0-9]{16}\b"),
-    ("an Anthropic API key", "sk-ant-", _URL_SAFE + "{40,}"),
-    ("an OpenAI API key", "sk-(?:proj|svcacct|admin)-", _URL_SAFE + "{40,}"),
-    ("an OpenRouter API key", "sk-or-v1-", "[0-9a-f]{64}"),
-    ("an OpenAI API key", "sk-", _WORD + r"{48}\b"),
-    ("a Slack token", "(?:xox[abeprs]|xapp)-", "[0-9]+-[A-Za-z0-9-]{20,}"),
-    ("a Slack webhook", r"hooks\.slack\.com/services/", f"T{_WORD}{{8,}}/B{_WORD}{{8,}}/{_WORD}{{20,}}"),
-    ("a Discord webhook", r"discord\.com/api/webhooks/", f"[0-9]{{17,}}/{_URL_SAFE}{{60,}}"),
-    ("a Google API key", "AIza", _URL_SAFE + "{35,}"),
-    ("a Google OAuth secret", "GOCSPX-", _URL_SAFE + "{28,}"),
-    ("a Google access token", r"ya29\.", _URL_SAFE + "{50,}"),
-    ("a Stripe key", "[sr]k_(?:live|test)_", _WORD + "{24,}"),
-    ("a Stripe webhook secret", "whsec_", _WORD + "{32,}"),
-    ("an npm token", "npm_", _WORD + r"{36}\b"),
-    ("a PyPI token", "pypi-AgE", _URL_SAFE + "{50,}"),
-    ("a Hugging Face token", "hf_", _WORD + r"{34}\b"),
-    ("a Groq API key", "gsk_", _WORD + "{48,}"),
-    ("an xAI API key", "xai-", _WORD + "{70,}"),
-    ("a Perplexity API key", "pplx-", _WORD + "{48,}"),
-    ("a SendGrid key", r"SG\.", rf"{_URL_SAFE}{{22}}\.{_URL_SAFE}{{43}}"),
-    ("a Shopify token", "shp(?:at|ca|pa|ss)_", "[0-9a-fA-F]{32}"),
-    ("a DigitalOcean token", "do[opr]_v1_", "[0-9a-f]{64}"),
-    ("a Databricks token", "dapi", r"[0-9a-f]{32}\b"),
-    ("a Docker Hub token", "dckr_pat_", _URL_SAFE + "{27,}"),
-    ("a Linear API key", "lin_api_", _WORD + "{40}"),
-    ("a Notion token", "ntn_", _WORD + "{40,}"),
-    ("an Azure storage key", "AccountKey=", "[A-Za-z0-9+/]{86}=="),
-    ("a signed JWT", "eyJ", rf"{_URL_SAFE}{{10,}}\.eyJ{_URL_SAFE}{{4,}}\.{_URL_SAFE}{{20,}}"),
-)
-_SHAPES = {Pattern(f"{prefix}({rest})", gate=prefix + r"[\w+/-]"): kind for kind, prefix, rest in _TOKENS}
+def _declare(shapes: tuple[tuple[str, str, str], ...]) -> dict[Pattern, str]:
+    return {Pattern(f"{prefix}({rest})", gate=prefix + r"[\w+/.-]"): kind for kind, prefix, rest in shapes}
+
+
+_EXACT, _LOOSE = _declare(SHAPES), _declare(LOOSE_SHAPES)
+
+_PRIVATE_KEY = "a private key"
+_LABEL = r"[ -,.-~]*PRIVATE KEY(?: BLOCK)?-----"
+_KEY_START = Pattern("-----BEGIN " + _LABEL, gate="PRIVATE KEY")
+_KEY_END = Regex("-----END " + _LABEL)
 # The body may be indented, commented out, or inside a string with `\n` for its line breaks.
-_PRIVATE_KEY = Pattern(
-    r"-----BEGIN [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)?-----"
-    r"""((?:[\s"',#>+]|\\[rn]|[A-Za-z-]+: [^\n]*\n)*"""
-    r"""[A-Za-z0-9+/=]{40,}(?:(?:[\s"',#>+]|\\[rn])+[A-Za-z0-9+/=]{16,})*)""",
-    gate="PRIVATE KEY",
+_GAP = rb"""(?:[\s"'`,#>*]|\\+[rn]|\\\n|(?://|\+)(?=\s)|b(?=["']))"""
+_KEY_BODY = (
+    rb"(?:%s|[A-Za-z-]{4,20}: [^\n\\]*+)*+" % _GAP
+    + rb"([A-Za-z0-9+/=]{40,}+(?:%s++[A-Za-z0-9+/=]{16,}+)*+)" % _GAP
 )
-_MADE_UP = (
-    rb"(?i)example|placeholder|redacted|changeme|your[_-]|[_-]here|dummy|sample|[_-]fake|fake[_-]"
-    rb"|x{5}|0{8}|1234567|abcdefg|a1b2c3d4"
-)
-# CRC-32 of values that providers print in their own documentation.
-_DOCUMENTED = frozenset(
-    (
-        0x776DE070,  # Stripe
-        0x396D8142,  # Stripe
-        0x908891F9,  # GitHub
-        0x8403652E,  # GitHub
-        0x46B09150,  # GitHub
-        0xDD60919E,  # GitHub
-        0xB4A1FFD1,  # Google
-        0x5C8810AC,  # the Azure storage emulator
-        0x6F33B64A,  # the Cosmos DB emulator
-    )
-)
-_VISIBLE = 8  # characters of a masked value that stay, so that its kind can be recognised
+_ELLIPSES = (b"...", "…".encode())
+_SIGNED_URL_FIELDS = (b"Amz-Credential=", b"AWSAccessKeyId=")  # a signed URL names its key in public
+_SHORTEST = 15  # no shape is shorter
+_STARS = bytes.maketrans(bytes(range(0x21, 0x7F)), b"*" * (0x7F - 0x21))
 
 
 def secrets(document: Document) -> list[Secret]:
-    """Everything in a file that has a credential's shape, in order."""
-    found = sorted(
-        [*_tokens(document), *_private_keys(document)], key=lambda s: (s.span.start, -s.span.end, s.kind)
-    )
+    """Everything in a file that has a credential's shape, in order. A value that fits two shapes is one."""
     distinct: list[Secret] = []
-    for secret in found:
-        if not distinct or secret.span.end > distinct[-1].span.end:
+    for secret in document.fact(_candidates):
+        last = distinct[-1] if distinct else None
+        if not last or secret.span.start >= last.span.end:
             distinct.append(secret)
+        elif last.placeholder and not secret.placeholder:
+            distinct[-1] = secret
     return distinct
 
 
-def _tokens(document: Document) -> Iterator[Secret]:
-    data = document.data
-    for pattern in _SHAPES.keys() & patterns_in(document):
-        for match in pattern.finditer(data):
-            start, end = match.span()
-            before = data[max(0, start - 3) : start]
-            # Inside a longer word it is a chance run of encoded data; after `\n` or `%20` it is not.
-            if before[-1:].isalnum() and not re.search(rb"(?:\\[nrt]|%[0-9A-Fa-f]{2})$", before):
-                continue
-            is_cut = data.startswith((b"...", "…".encode()), end)
-            yield Secret(Span(start, end), _SHAPES[pattern], is_cut or _is_made_up(match[0], match[1]))
+def _candidates(document: Document) -> list[Secret]:
+    present, data = patterns_in(document), document.data
+    if not present:
+        return []
+    found = [secret for pattern in _EXACT.keys() & present for secret in _tokens(data, pattern)]
+    for pattern in _LOOSE.keys() & present:
+        found += (Secret(Span(*m.span()), _LOOSE[pattern], True, m.start(1)) for m in pattern.finditer(data))
+    if _KEY_START in present:
+        found += _private_keys(data)
+    return sorted(found, key=lambda secret: (secret.span.start, -secret.span.end, secret[1:]))
 
 
-def _private_keys(document: Document) -> Iterator[Secret]:
-    for match in _PRIVATE_KEY.find(document):
-        is_cut = document.data[match.end() : match.end() + 12].lstrip().startswith((b"...", "…".encode()))
-        body = b"".join(re.findall(rb"[A-Za-z0-9+/=]{16,}", match[1]))
-        yield Secret(Span(*match.span()), "a private key", is_cut or len(set(body)) < 16)
+def _tokens(data: bytes, pattern: Pattern) -> Iterator[Secret]:
+    for match in pattern.finditer(data):
+        start, end = match.span()
+        before = data[max(0, start - 16) : start]
+        # Inside a longer word it is a chance run of encoded data; after `\n` or `%20` it is not.
+        if before[-1:].isalnum() and not re.search(rb"(?:\\[nrt]|%[0-9A-Fa-f]{2})$", before):
+            continue
+        is_harmless = data.startswith(_ELLIPSES, end) or before.endswith(_SIGNED_URL_FIELDS)
+        is_placeholder = is_harmless or is_made_up(match[0], match[1])
+        yield Secret(Span(start, end), _EXACT[pattern], is_placeholder, match.start(1))
 
 
-def _is_made_up(value: bytes, random_part: bytes) -> bool:
-    from zlib import crc32
+def _private_keys(data: bytes) -> Iterator[Secret]:
+    """A key's body after its first line; or, as a placeholder, whatever stands between a first and a last."""
+    starts = [*(Span(*match.span()) for match in _KEY_START.finditer(data)), Span(len(data), len(data))]
+    body_pattern = re.compile(_KEY_BODY)
+    for start, following in pairwise(starts):
+        body = body_pattern.match(data, start.end, following.start)
+        last_line = _KEY_END.search(data, start.end, following.start)
+        if body or last_line:
+            end = max(body.end() if body else 0, last_line.start() if last_line else 0)
+            is_real = body is not None and _is_whole_key(body, is_closed=last_line is not None)
+            yield Secret(Span(start.start, end), _PRIVATE_KEY, not is_real, start.end)
 
-    if value.startswith(b"eyJ"):
-        return _is_sample_jwt(value)
-    is_words = re.fullmatch(
-        rb"[a-z]+[0-9]{0,4}(?:[_-][a-z]*[0-9]{0,4}){2,}|[A-Z]+(?:[_-][A-Z]+)+", random_part
-    )
-    is_dull = len(set(random_part)) < min(10, len(random_part) // 2)
-    return bool(is_words or is_dull or re.search(_MADE_UP, random_part) or crc32(value) in _DOCUMENTED)
 
-
-def _is_sample_jwt(token: bytes) -> bool:
-    from base64 import urlsafe_b64decode
-
-    _, payload, signature = token.split(b".")
-    claims = urlsafe_b64decode(payload[: len(payload) // 4 * 4])
-    is_sample = re.search(rb'"1234567890"|John Doe|"joe"|supabase-demo', claims)
-    return bool(is_sample or len(set(signature)) < 10 or re.search(_MADE_UP, signature))
+def _is_whole_key(body: re.Match[bytes], *, is_closed: bool) -> bool:
+    characters = b"".join(re.findall(rb"[A-Za-z0-9+/=]{16,}", body[1]))
+    after = body.string[body.end() : body.end() + 40].partition(b"-----")[0]
+    is_cut = len(characters) < (60 if is_closed else 120) or any(mark in after for mark in _ELLIPSES)
+    is_typed = re.search(rb"(?i)example|placeholder|redacted|x{8}|1234567|abcdefg", characters)
+    return len(set(characters)) >= 16 and not is_cut and not is_typed
 
 
 def masked_data(document: Document) -> bytes:
-    """A document's `data` with its secrets starred out. Every offset stays the same."""
-    found = document.fact(secrets)
+    """A document's `data` with its secrets and placeholders starred out. Every offset stays the same."""
+    found = document.fact(_candidates)
     if not found:
         return document.data
     data = bytearray(document.data)
-    for (start, end), kind, _ in found:
-        start = data.index(b"-----", start + 5) + 5 if kind == "a private key" else start + _VISIBLE
-        data[start:end] = re.sub(rb"[!-~]", b"*", data[start:end])
+    for secret in found:
+        hidden = slice(secret.hidden_from, secret.span.end)
+        data[hidden] = data[hidden].translate(_STARS)
     return bytes(data)
 
 
 def mask(text: str) -> str:
     """Any text, such as a message or a name, with its secrets starred out."""
-    if len(text) < 20:
+    if len(text) < _SHORTEST:
         return text
-    document = Document("", text.encode(errors="replace"))
-    return document.fact(masked_data).decode() if document.fact(secrets) else text
+    document = Document("", text.replace("\0", "\ufffd").encode(errors="replace"))
+    return document.fact(masked_data).decode() if document.fact(_candidates) else text

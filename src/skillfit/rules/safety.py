@@ -1,0 +1,148 @@
+"""Rules about whether a skill is safe to share. The hygiene gates use the same detectors, more strictly."""
+
+import re
+from collections.abc import Iterator
+
+from skillfit.core.findings import Fix, Problem, Severity
+from skillfit.core.spans import Span
+from skillfit.core.text import quoted, series
+from skillfit.facts.emails import addresses
+from skillfit.facts.homoglyphs import homoglyphs
+from skillfit.facts.invisible import by_line, described, invisible_runs
+from skillfit.facts.licences import is_known, is_licence_file, licence_id, licences_in, shows_licence
+from skillfit.facts.scripts import mixture
+from skillfit.facts.secrets import masked_data, secrets
+from skillfit.model.document import Document
+from skillfit.model.skill import Skill
+from skillfit.rules.base import file_rule, skill_rule
+
+# For each kind of invisible character: its severity, what to do, and what deleting it could break.
+_ADVICE = {
+    "bidi": (
+        Severity.ERROR,
+        "delete it: it makes the line read in another order than it is stored",
+        "right-to-left text may be shown in another order",
+    ),
+    "tag": (
+        Severity.ERROR,
+        "delete it, and find out who added it: a model reads it, and a reviewer cannot",
+        "it removes the evidence of tampering",
+    ),
+    "zero-width": (Severity.WARNING, "delete it", ""),
+    "literal": (
+        Severity.NOTE,
+        "write it as an escape, so that it can be seen",
+        "the program may depend on it",
+    ),
+}
+_AUTHOR_KEY = r"(?i)author|maintainer|owner|contact|e-?mail"
+_CREDIT = rb"(?i)copyright|\(c\)|\xc2\xa9|author(?:s|__)?[\"'*]* ?[:=]"
+_STAND_IN_ADDRESS = (
+    r"(?i)(?:no-?reply|you|me|user\d?|username|name|email|someone|test|foo|(?:your|my|first)[\w.-]*name)@.*"
+    r"|your[\w.-]*@.*|.*[@.](?:(?:your|my)[\w-]*|example[\w-]*|company|domain|email|acme|contoso|corp|org)\.[a-z.]+"
+)
+
+
+@file_rule("invisible-character", Severity.ERROR, fix="safe")
+def invisible_character(document: Document, skill: Skill) -> Iterator[Problem]:
+    """The text holds characters that a model reads and a reviewer cannot see.
+
+    Bidirectional controls reorder what an editor shows, and Unicode tag characters can carry a whole hidden
+    instruction. Both are errors, and only `--unsafe-fixes` deletes them. Other zero-width characters are
+    warnings: they usually come from a paste, and break commands and searches. One that fills a string in a
+    program is a note. The joiners that spell emoji, flags, Persian and Indic words are left alone.
+    """
+    for runs in by_line(document.data, document.fact(invisible_runs)):
+        first = runs[0]
+        is_meant = first.kind == "zero-width" and any(_is_literal(document, run.span) for run in runs)
+        severity, help_, risk = _ADVICE["literal" if is_meant else first.kind]
+        fix = Fix("delete the invisible characters", tuple(run.deletion for run in runs), risk)
+        subject = f"U+{ord(first.text[0]):04X}"
+        yield Problem(first.span, f"the line holds {described(runs)}", help_, severity, fix, subject=subject)
+
+
+def _is_literal(document: Document, span: Span) -> bool:
+    """Whether a program names these characters on purpose: they fill a string, a pattern or a class."""
+    around = document.data[max(0, span.start - 1) : span.start] + document.data[span.end : span.end + 1]
+    return not document.is_markdown and around in (b"''", b'""', b"``", b"[]", b"//", b"^/")
+
+
+@file_rule("mixed-script", Severity.WARNING)
+def mixed_script(document: Document, skill: Skill) -> Iterator[Problem]:
+    """A word mixes scripts whose letters look alike.
+
+    A Cyrillic or Greek letter inside a Latin word makes a command, a package or a host into another one that
+    reads the same. It is a slip of the keyboard layout at best. Scientific symbols, Latin beside Chinese,
+    Japanese or Korean, and parts joined by punctuation are fine.
+    """
+    for word in homoglyphs(document):
+        message = f"{quoted(word.text)} mixes {mixture(word.text)}"
+        yield Problem(word.span, message, "retype the word in one script", subject=word.text)
+
+
+@file_rule("secret", Severity.ERROR)
+def secret(document: Document, skill: Skill) -> Iterator[Problem]:
+    """A file holds what looks like a real credential.
+
+    A skill is copied to everyone who installs it, and its text goes to a model's provider. skillfit knows the
+    shapes of the common providers' keys, private keys and signed JWTs. It passes over placeholders and
+    providers' documented examples, and never prints a value.
+    """
+    for found in document.fact(secrets):
+        if not found.placeholder:
+            shown = Span(found.span.start, min(found.span.end, found.hidden_from + 4))
+            value = "" if found.is_private_key else f" ({quoted(shown.of(document.fact(masked_data)))})"
+            help_ = "revoke it, and have the skill read it from an environment variable"
+            yield Problem(found.span, f"this looks like {found.kind}{value}", help_)
+
+
+@file_rule("email-address", Severity.NOTE, confidence="medium")
+def email_address(document: Document, skill: Skill) -> Iterator[Problem]:
+    """A file holds an email address that is not the author's.
+
+    Sharing the skill publishes the address, and an agent may write to one that was meant as a sample. Domains
+    such as `example.com` are reserved for samples, and reach nobody. Each address is reported once a file.
+    """
+    found = [address for address in document.fact(addresses) if address.kind == "mailbox"]
+    if not found or is_licence_file(document.path):
+        return
+    seen = set(skill.fact(_own_addresses))
+    for span, text, _ in found:
+        line_so_far = document.data[max(0, span.start - 120) : span.start].rpartition(b"\n")[2]
+        if re.search(_CREDIT, line_so_far):
+            seen.add(text.lower())
+        if text.lower() not in seen and not re.fullmatch(_STAND_IN_ADDRESS, text[-200:]):
+            seen.add(text.lower())
+            help_ = "if it is a sample, use a reserved domain such as example.com"
+            yield Problem(span, f"{quoted(text)} is an address, and not the author's", help_, subject=text)
+
+
+def _own_addresses(skill: Skill) -> frozenset[str]:
+    """The addresses in the frontmatter's fields that say who made the skill, in lower case."""
+    metadata = skill.header.get("metadata")
+    pairs = (*skill.header.pairs, *(metadata.pairs if metadata else ()))
+    fields = [value.span for key, value in pairs if re.search(_AUTHOR_KEY, key.text)]
+    found = skill.entry.fact(addresses) if skill.entry and fields else []
+    in_header = (address for address in found if skill.header.span.holds(address.span.start))
+    return frozenset(a.text.lower() for a in in_header if any(field.holds(a.span.start) for field in fields))
+
+
+@skill_rule("license-mismatch", Severity.WARNING)
+def license_mismatch(skill: Skill) -> Iterator[Problem]:
+    """The `license` field and the bundled licence file name different licences.
+
+    Whoever reuses the skill cannot tell which terms apply. skillfit compares only licences that it recognises on
+    both sides, so a field that points at the file, or offers a choice, is never at fault.
+    """
+    field = skill.header.text("license")
+    files = [document for document in skill.documents if is_licence_file(document.path)] if field else []
+    if not field or not files or not is_known(declared := licence_id(field.text)):
+        return
+    if shows_licence((file.data for file in files), declared):
+        return
+    held = [
+        f"{file.path} is {quoted(shown)}" for file in files if (shown := next(licences_in(file.data), ""))
+    ]
+    if held:
+        message = f"`license` is {quoted(field.text.strip())}, but {series(held)}"
+        yield Problem(field.span, message, "change the one that is wrong", subject=field.text.strip())
