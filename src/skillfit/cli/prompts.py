@@ -1,0 +1,139 @@
+"""`skillfit prompts doctor` and `skillfit prompts export-skill`."""
+
+import argparse
+from typing import NamedTuple
+
+from skillfit.cli.console import say, stdout_style, write_lines
+from skillfit.cli.main import add_command
+from skillfit.core.errors import SkillfitError
+from skillfit.core.results import CheckResult
+from skillfit.core.text import plural, printable, series
+from skillfit.engine.check import check_discovered
+from skillfit.engine.discovery import Configs, discover
+from skillfit.model.prompt import Prompt
+from skillfit.prompts.context import Context, context_of
+from skillfit.prompts.doctor import CHECKS, diagnose
+from skillfit.prompts.export import Destination, blockers, choose, is_folder_name
+from skillfit.prompts.fields import named
+from skillfit.prompts.meta import prompt_id
+from skillfit.prompts.skill_files import skill_files
+from skillfit.report.formats import MACHINE_FORMATS, render_machine
+from skillfit.report.prompts import count_line, prompts_record, render_diagnosis
+from skillfit.report.text import render_findings, summary_line
+from skillfit.source.folders import ENTRY
+from skillfit.source.prompt_folders import find_library, library_nearby
+from skillfit.source.targets import local_target, relative_label
+
+_DOCTOR_EXAMPLES = """\
+skillfit prompts doctor                         every prompt of the library here
+skillfit prompts doctor prompts/tidy-imports    one prompt
+"""
+_EXPORT_EXAMPLES = """\
+skillfit prompts export-skill tidy-imports      write skills/tidy-imports/SKILL.md
+skillfit prompts export-skill tidy --out .claude/skills --force
+"""
+EXAMPLES = _DOCTOR_EXAMPLES + _EXPORT_EXAMPLES
+
+_LIBRARY_HELP = "a library's root, its prompts folder or one prompt (default: .)"
+
+
+class _Library(NamedTuple):
+    prompts: list[Prompt]
+    chosen: list[Prompt]
+    context: Context
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", dest="command", required=True)
+    doctor = add_command(commands, "doctor", "check every prompt of a library", _DOCTOR_EXAMPLES)
+    doctor.add_argument("library", nargs="?", default=".", metavar="PATH", help=_LIBRARY_HELP)
+    doctor.add_argument(
+        "--format", choices=("text", *MACHINE_FORMATS), default="text", help="(default: text)"
+    )
+
+    export = add_command(commands, "export-skill", "write a prompt as a skill", _EXPORT_EXAMPLES)
+    export.add_argument("id", metavar="ID", help="a prompt's id or alias")
+    export.add_argument("--library", default=".", metavar="PATH", help=_LIBRARY_HELP)
+    export.add_argument(
+        "--out", default="skills", metavar="DIR", help="write DIR/ID/SKILL.md (default: skills)"
+    )
+    export.add_argument(
+        "--force", action="store_true", help="export despite problems, and replace what is there"
+    )
+    for command in (doctor, export):
+        command.add_argument("--config", metavar="FILE", help="use this config instead of the nearest one")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    configs = Configs(arguments.config)
+    library = _open_library(arguments.library, configs)
+    if arguments.command == "doctor":
+        return _doctor(library, arguments.format)
+    return _export(library, configs, arguments)
+
+
+def _open_library(path: str, configs: Configs) -> _Library:
+    location = local_target(path).location
+    config = configs.nearest(location)
+    found = find_library(location, config.prompts.skip_prefixes)
+    if not found.chosen:
+        raise _no_prompts_error(path, location)
+    prompts = {folder: Prompt(folder, config.limits) for folder in found.prompts}
+    every = list(prompts.values())
+    return _Library(every, [prompts[folder] for folder in found.chosen], context_of(every, config.prompts))
+
+
+def _no_prompts_error(path: str, location: str) -> SkillfitError:
+    place = location if path == "." else path
+    lines = [f"no prompt (a folder with a meta.yml and a prompt.xml) in {place} or its prompts/ folder"]
+    if nearby := library_nearby(location):
+        lines.append(f"there are prompts in {relative_label(nearby)}")
+    return SkillfitError("\n".join(lines))
+
+
+def _doctor(library: _Library, format_: str) -> int:
+    diagnoses = [diagnose(prompt, library.context) for prompt in library.chosen]
+    settings = library.context.settings
+    if format_ == "text":
+        for diagnosis in diagnoses:
+            write_lines(render_diagnosis(diagnosis, settings, stdout_style()))
+    else:
+        result = CheckResult((), tuple(finding for one in diagnoses for finding in one.findings))
+        rules = (check.info for check in CHECKS)
+        write_lines(render_machine(format_, result, rules, lambda _: prompts_record(diagnoses)))
+    if format_ in ("text", "github"):
+        write_lines([count_line(diagnoses, settings)])
+    return int(any(diagnosis.problems for diagnosis in diagnoses))
+
+
+def _export(library: _Library, configs: Configs, arguments: argparse.Namespace) -> int:
+    prompt = choose(arguments.id, library.prompts, library.context)
+    diagnosis, name, text = diagnose(prompt, library.context), prompt_id(prompt), prompt.text.document
+    if diagnosis.findings:
+        write_lines(render_diagnosis(diagnosis, library.context.settings, stdout_style()))
+    if not (text and prompt.meta.mapping):
+        return _refuse(f"a skill needs a readable {prompt.meta.name} and {prompt.text.name}")
+    if not is_folder_name(name):
+        return _refuse(f"the id {named(name)} cannot be a folder's name")
+    if (stopping := blockers(diagnosis)) and not arguments.force:
+        return _refuse(f"{plural(len(stopping), 'problem')} would spoil the skill; --force exports it anyway")
+    destination = Destination(arguments.out, name, skill_files(prompt, text.text), prompt.limits)
+    if destination.conflicts and not arguments.force:
+        return _refuse(
+            f"other content already exists in {series(destination.conflicts)}; --force replaces it"
+        )
+    destination.write()
+    written = [f"Wrote {printable(relative_label(path))}" for path in destination.changed]
+    write_lines(written or [f"{printable(relative_label(destination.folder))}/{ENTRY} is up to date"])
+    _check_skill(destination.folder, configs)
+    return 0
+
+
+def _refuse(reason: str) -> int:
+    say(f"skillfit: nothing was written: {reason}")
+    return 1
+
+
+def _check_skill(folder: str, configs: Configs) -> None:
+    result, style = check_discovered(discover([local_target(folder)], configs)), stdout_style()
+    write_lines([*render_findings(result.findings, style), summary_line(result, style, notes_shown=True)])

@@ -1,0 +1,1 @@
+"""Prompt libraries: their ten checks, and the export of a prompt as a skill."""
