@@ -1,1 +1,21 @@
+"""skillfit: the offline checker and doctor for AI agent skills.
+
+The names in `__all__` are the whole public API. Every other module may change in any release.
+"""
+
+from typing import TYPE_CHECKING
+
 __version__ = "0.1.0"
+__all__ = ["CheckResult", "CheckedSkill", "Finding", "Severity", "SkillfitError", "check", "check_files"]
+
+if TYPE_CHECKING:
+    from skillfit.api import CheckedSkill, CheckResult, Finding, Severity, SkillfitError, check, check_files
+else:
+
+    def __getattr__(name: str) -> object:
+        """Import the API on first use, so that each command pays only for its own modules."""
+        if name not in __all__:
+            raise AttributeError(f"module 'skillfit' has no attribute {name!r}")
+        from skillfit import api
+
+        return getattr(api, name)

@@ -1,12 +1,11 @@
 """One run of `check`, from its options to its result. Git and baselines are imported only when used."""
 
 import argparse
-import os
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from skillfit.cli.console import progress_bar, say
-from skillfit.cli.options import hosts_and_paths, no_skills_error, searched
+from skillfit.cli.options import hosts_and_paths, searched
 from skillfit.core.errors import SkillfitError
 from skillfit.core.findings import Severity
 from skillfit.core.results import CheckResult
@@ -15,6 +14,7 @@ from skillfit.engine.check import Fixing, check_discovered, origins_of
 from skillfit.engine.config import Overrides
 from skillfit.engine.discovery import Discovery
 from skillfit.engine.extent import Extent
+from skillfit.engine.no_skills import require_skills
 from skillfit.rules.registry import known_rules
 from skillfit.source.folders import Target
 
@@ -30,7 +30,7 @@ def run_check(arguments: argparse.Namespace) -> tuple[CheckResult, Severity]:
     search = searched(paths, arguments, overrides, keeps_oversized=True)
     with search as (targets, discovery), progress_bar() as progress:
         only = _changed(targets, discovery, arguments.since) if arguments.since else None
-        _require_skills(targets, discovery)
+        require_skills(targets, discovery)
         baselines = _baselines(arguments, Extent(targets, discovery, overrides, only))
         result = check_discovered(
             baselines.without_own_files() if baselines else discovery,
@@ -47,13 +47,6 @@ def run_check(arguments: argparse.Namespace) -> tuple[CheckResult, Severity]:
         )
     fail_on = Severity(arguments.fail_on or discovery.config.fail_on)
     return result._replace(origins=origins_of(targets), since=arguments.since), fail_on
-
-
-def _require_skills(targets: Sequence[Target], discovery: Discovery) -> None:
-    """A file outside any skill is no fault, since pre-commit passes such; a folder with no skill is."""
-    folders = [target for target in targets if target.commit or os.path.isdir(target.location)]
-    if folders and not discovery.skills:
-        raise no_skills_error(folders, discovery)
 
 
 def _changed(targets: Sequence[Target], discovery: Discovery, ref: str) -> frozenset[str]:

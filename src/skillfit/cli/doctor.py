@@ -5,10 +5,11 @@ import os
 from collections.abc import Iterable
 
 from skillfit.cli.console import progress_bar, say, stdout_style, write_lines
-from skillfit.cli.options import TARGET_HELP, add_search_options, no_skills_error, searched
+from skillfit.cli.options import TARGET_HELP, add_search_options, searched
 from skillfit.core.errors import SkillfitError
 from skillfit.core.text import plural
 from skillfit.engine.discovery import Configs, Discovery, Found, discover
+from skillfit.engine.no_skills import no_skills_error
 from skillfit.engine.workers import map_in_order
 from skillfit.report.doctor import record
 from skillfit.report.doctor.markdown import markdown_lines

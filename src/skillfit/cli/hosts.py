@@ -11,11 +11,11 @@ from skillfit.cli.options import (
     add_host_option,
     add_search_options,
     hosts_and_paths,
-    no_skills_error,
     searched,
 )
 from skillfit.core.errors import SkillfitError
 from skillfit.engine.discovery import Found
+from skillfit.engine.no_skills import no_skills_error
 from skillfit.engine.workers import map_in_order
 from skillfit.hosts.collection import settle_collisions
 from skillfit.hosts.judge import Judged, judge

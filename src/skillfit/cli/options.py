@@ -7,13 +7,12 @@ from contextlib import contextmanager
 from importlib.util import find_spec
 
 from skillfit.core.errors import SkillfitError
-from skillfit.core.limits import Limits
-from skillfit.core.text import plural, series
+from skillfit.core.text import series
 from skillfit.engine.config import NO_OVERRIDES, Overrides
 from skillfit.engine.discovery import Configs, Discovery, discover
 from skillfit.hosts.names import HOST_KEYS, chosen_hosts
 from skillfit.source.folders import Target
-from skillfit.source.targets import open_targets, relative_label
+from skillfit.source.targets import open_targets
 
 TARGET_HELP = "a skill, a file in one, a tree, an archive or a git URL"
 
@@ -82,38 +81,10 @@ def searched(
     with open_targets(
         names,
         isolated=arguments.isolated,
-        limits=lambda: _limits(configs, arguments),
+        limits=lambda: configs.fetch_limits(isolated=arguments.isolated),
         keeps_oversized=keeps_oversized,
     ) as targets:
         yield targets, discover([t._replace(obeys_ignores=obeys_ignores) for t in targets], configs)
-
-
-def _limits(configs: Configs, arguments: argparse.Namespace) -> Limits:
-    """An archive's limits come from the user's own config, never from the archive."""
-    return (configs.isolated if arguments.isolated else configs.nearest(os.getcwd())).limits
-
-
-def no_skills_error(targets: Sequence[Target], discovery: Discovery) -> SkillfitError:
-    """Says where the search looked, and what it left out."""
-    places = [t.location if t.label == "." else t.label for t in targets]
-    lines = [f"no skill (a folder with a SKILL.md) in {series(places)}"]
-    lines += [f"{fault.path} {fault.reason}" for fault in discovery.skipped[:10]]
-    if discovery.excluded:
-        lines.append(f"the config's `exclude` leaves out {plural(discovery.excluded, 'skill')}")
-    else:
-        lines.append("the search skips .git, node_modules, virtual environments and what .gitignore names")
-    return SkillfitError("\n".join([*lines, *_prompt_library_hints(targets)]))
-
-
-def _prompt_library_hints(targets: Sequence[Target]) -> Iterator[str]:
-    from shlex import quote
-
-    from skillfit.source.prompt_folders import library_nearby
-
-    for target in targets:
-        if library := library_nearby(target.location):
-            path = quote(relative_label(library)) if target.kind == "local" else "PATH"
-            yield f"there is a prompt library here; check it with `skillfit prompts doctor {path}`"
 
 
 def require_extra(extra: str, *modules: str) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from skillfit.core.errors import SkillfitError
-from skillfit.core.limits import MIB
+from skillfit.core.limits import MIB, Limits
 from skillfit.engine.config import (
     CONFIG_NAMES,
     DEFAULT_CONFIG,
@@ -61,6 +61,10 @@ class Configs:
                 break
         self._by_folder.update(dict.fromkeys(passed, config))
         return config
+
+    def fetch_limits(self, *, isolated: bool) -> Limits:
+        """An archive's limits come from the user's own config, never from the archive."""
+        return (self.isolated if isolated else self.nearest(os.getcwd())).limits
 
     def of_skill(self, folder: SkillFolder) -> Config:
         if folder.fence:

@@ -16,7 +16,11 @@ _CANDIDATE = Pattern(rf"\\\w[\w.-]*\.(?:{_SUFFIXES})\b|\b(?:{'|'.join(BUNDLE_FOL
 _PATH_START = rb"[\w.$%:~{}\\-]*\Z"
 _PATH_END = rb"[\w.\\-]*"
 _SHAPE = r"[\w.-]+(?:\\{1,2}[\w.-]+)+\\{0,2}"
-_WINDOWS_ONLY = r"(?i)\b[a-z]:\\|%\w+%|\$env:|\\\\[\w.$-]+\\\w+\\|\bHK(?:LM|CU|EY_)|Program Files|AppData|\.(?:exe|bat|cmd|ps1)\b"
+_WINDOWS_ROOT = r"\b[A-Za-z]:\\|%\w+%\\|\$env:\w+\\"
+_WINDOWS_ONLY = (
+    _WINDOWS_ROOT + r"|\\\\[\w.$-]+\\\w+\\|\bHK(?:LM|CU|EY_)|Program Files|AppData|\.(?:exe|bat|cmd|ps1)\b"
+    r'| (?:Include|Update|Remove)="'  # MSBuild
+)
 _WINDOWS_WORDS = rb"(?i)windows|powershell|\bpwsh\b|\bcmd\b|\bwin32\b|backslash"
 _WINDOWS_CODE = frozenset(
     "powershell pwsh ps ps1 psm1 psd1 bat batch cmd dos reg csproj props targets sln".split()
@@ -30,6 +34,7 @@ class BackslashPath(NamedTuple):
     span: Span
     text: str
     is_for_windows: bool  # it is meant for Windows alone, or stands beside its twin with slashes
+    is_near_windows: bool  # its file has Windows-only paths too
     may_be_escape: bool  # as in "done\nREADME.md"
 
     @property
@@ -47,16 +52,24 @@ def backslash_paths(document: Document) -> Iterator[BackslashPath]:
         assert head and tail  # both patterns may match nothing
         start, end = match.start() - len(head[0]), match.end() + len(tail[0].rstrip(b"."))
         text = Span(start, end).of(data)
-        if (
-            not re.fullmatch(_SHAPE, text)
-            or (re.search(r"(?<![.\\])\\[_.-]", text)
-            and not text.startswith("."))
+        if not re.fullmatch(_SHAPE, text) or (
+            re.search(r"(?<![.\\])\\[_.-]", text) and not text.startswith(".")
         ):
             continue  # not a relative path, or Markdown's or a regex's way of escaping punctuation
         language = _language_at(document, start)
         if language not in _OTHER_USES:
             is_for_windows = language in _WINDOWS_CODE or _is_for_windows(document, Span(start, end), text)
-            yield BackslashPath(Span(start, end), text, is_for_windows, _may_be_escape(text))
+            yield BackslashPath(
+                Span(start, end),
+                text,
+                is_for_windows,
+                document.fact(_has_windows_paths),
+                _may_be_escape(text),
+            )
+
+
+def _has_windows_paths(document: Document) -> bool:
+    return re.search(_WINDOWS_ROOT.encode(), document.data) is not None
 
 
 def _language_at(document: Document, offset: int) -> str:

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from skillfit.core.spans import Span
 from skillfit.facts.scan import Pattern
 from skillfit.model.document import Document
+
+Strength = Literal["claim", "sign"]  # a claim about the world that is sure to go stale, or a sign of one
 
 _MONTH = (
     r"(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|Sep(?:t|tember)?"
@@ -16,36 +18,40 @@ _YEAR = r"20[1-3]\d"
 _DATE = rf"(?:{_MONTH} (?:\d\d?(?:st|nd|rd|th)?,? )?{_YEAR}|{_YEAR}-[01]\d-[0-3]\d|Q[1-4] {_YEAR})"
 _CANDIDATE = Pattern(
     rf"\b(?:{_DATE}|(?:[Ii]n|[Ss]ince|[Uu]ntil|[Bb]efore|[Aa]fter) {_YEAR}|[Aa]s\sof|[Cc]urrently|[Rr]ecently"
-    r"|[Ll]atest|[Jj]ust\s(?:been\s)?(?:released|launched|shipped|announced)|[Nn]ewly\s(?:released|launched)"
-    r"|[Tt]he\snew\s(?:[\w.-]+\s){0,2}(?:API|SDK|CLI|syntax)|time of writing)\b"
+    r"|[Ll]atest|[Cc]urrent (?:stable )?(?:version|release) is|[Jj]ust\s(?:been\s)?(?:released|launched|announced)"
+    r"|[Tt]he\snew\s(?:[\w.-]+\s){0,2}(?:API|SDK|CLI|syntax)|[Nn]ew in v?\d|brand[ -]new|time of writing)\b",
+    gate=rf"[ (]{_YEAR}\b|{_YEAR}-|[Aa]s\sof\b|urrently|ecently|atest|urrent [svr]|ust\s(?:been\s)?(?:rel|lau|ann)"
+    r"|he\snew\s|ew in v?\d|brand[ -]new|of writing",
 )
-_STAGE = r"(?:an? )?(?:public |private |open |closed |limited |technical |early )?(?:beta|preview|alpha|experimental|early access)"
-# Each is matched where a candidate starts, in lower-case text on one line.
+
+# These are matched where a candidate starts, in lower-case text.
+_STAGE = r"(?:an? )?(?:(?:public|private|open|closed|limited|technical) )?(?:beta|preview|alpha|experimental|early)"
 _STALE_CLAIM = (
-    rf"as of (?:(?:early|mid|late|the end of)[ -])?(?:(?:\d\d? )?{_DATE.lower()}|{_YEAR}|today|now|this writing)\b"
-    r"|time of writing|(?:just (?:been )?|newly |recently )(?:released|launched|announced)|just shipped"
+    rf"as of (?:(?:early|mid|late)[ -])?(?:(?:\d\d? )?{_DATE.lower()}|{_YEAR}|today|now|this writing)\b"
+    r"|time of writing|(?:just (?:been )?|recently )(?:released|launched|announced)"
     rf"|currently (?:(?:available |only )?in )?{_STAGE}\b"
-    r"|latest (?:stable |lts )?(?:version|release|model)(?: of [\w.-]+)?(?: is|:) (?:currently )?[*`]*[a-z-]*\d"
+    r"|(?:latest|current) (?:stable |lts )?(?:version|release|model)(?: of [\w.-]+)? is (?:[*`\w-]+ )?[*`a-z-]*\d"
 )
 _NEW_THING = r"the new .*?(?:api|sdk|cli|syntax)\b"
-_CLAIM_VERB = (
+_SAYS_OF_IT = (
     r" (?:is|has|uses|supports|replaces|requires|accepts|returns|adds|offers|provides|allows|instead)\b"
 )
 _ABOUT_THE_TASK = (
     r"currently,? (?:being |not )?(?!support|limit|requir|deprecat|recommend|maintain)"
-    r"(?:\w+(?:ed|ing)|active|open|in use|in progress|set|visible|shown|on|at|have|has|do|does|exists?|lives?)\b"
-    r"|recently[ -](?!released|launched|announced|introduced|deprecated|renamed|added an? )\w+(?:ed|t|en|run|active)\b"
-    r"|latest(?! (?:[\w.+-]+ ){0,2}(?:versions?|releases?|models?|stable|lts|api|sdk|features?|spec\w*|standards?)\b)"
-    r"|as of (?:the |a |that |this |each |when |date|time|[{<\[])"
+    r"(?:\w+(?:ed|ing)|active|open|in|set|visible|shown|on|at|exists?|lives?)\b"
+    r"|recently[ -](?!released|launched|announced|introduced|deprecated|renamed|added an? )\w+(?:ed|t|en|run|ve)\b"
+    r"|latest(?! (?:[\w.+-]+ ){0,2}(?:versions?|releases?|models?|stable|lts|api|sdk|features?|spec\w*)\b)"
+    r"|as of (?:the |a |that |this |each |when |date|time|[{<\[])|current "
 )
-_TASK_LEAD = (
-    r"(?:most|least|more|you|user|they|you're|are|what's|which|that|what|how \w+) (?:(?:are|is|have) )?$"
-)
-_CUT_OFF_LEAD = r"\b(?:before|after|until|starting|from|by|on|in)(?: \d\d?)? $"
-_CUT_OFF = r"\b(?:use|will|deprecated|retire|sunset|no longer|switch)"
+# These are searched for in the text before a candidate, or in its whole line.
+_TASK_LEAD = r"\b(?:most|least|more|you|user|they|you're|are|what's|which|that|what) (?:(?:are|is|have) )?$"
+_ANY_SUCH_THING = r"\b(?:an?|any|for|if (?:\w+ ){1,4}(?:was|is)) $"
+_CUT_OFF_LEAD = r"\b(?:before|after|until|starting|from)(?: \d\d?)? $"
+_CUT_OFF = r"\b(?:use|will)\b"
+_ALREADY_HEDGED = r"check|verif|track(?:ed)? |\b(?:ha(?:ve|s) been|was|were)\b|\([^()]*as of"
 _CITATION = (
-    r"©|\(c\)|copyright|et al\b|\bdoi\b|arxiv|\bisbn\b|\bpp\.|\bvol\.|retrieved|accessed|published|journal|proceedings"
-    r"|\b(?:paper|study|article|blog post|talk)\b"
+    r"©|\(c\)|copyright|et al\b|\bdoi\b|arxiv|\bisbn\b|\bpp\.|\bvol\.|retrieved|accessed|published|journal"
+    r"|proceedings|\b(?:paper|study|article|blog post|talk|rfc ?\d+)\b"
 )
 _REACH = 160
 
@@ -53,7 +59,7 @@ _REACH = 160
 class Dated(NamedTuple):
     span: Span
     text: str
-    is_claim: bool  # about the world, and sure to go stale; else only a sign of one
+    strength: Strength
 
 
 def dated_wording(document: Document) -> Iterator[Dated]:
@@ -61,30 +67,29 @@ def dated_wording(document: Document) -> Iterator[Dated]:
     data = document.data
     for match in _CANDIDATE.find(document, document.body_start):
         start, end = match.span()
-        if data[start - 1 : start] in (b"@", b":", b"/", b"=", b"-", b".", b'"') or data[end : end + 1] in (
-            b"/",
-            b"_",
-        ):
-            continue  # part of a tag, a URL, an identifier or a quotation
+        if (start and data[start - 1] in b"@:/=-.'") or data[end : end + 1] in (b"/", b"_"):
+            continue  # part of a tag, a URL or an identifier
         before = data[max(0, start - _REACH) : start].rpartition(b"\n")[2].decode(errors="ignore").lower()
+        if before.count('"') % 2 or before.count("`") % 2 or before.count("“") > before.count("”"):
+            continue  # quoted
         after = data[start : start + _REACH].decode(errors="ignore").lower()
-        verdict = _is_claim(before, " ".join(after.split()), after.partition("\n")[0], end - start)
-        if verdict is not None:
-            yield Dated(Span(start, end), " ".join(match[0].decode().split()), verdict)
+        if strength := _strength(before, " ".join(after.split()), before + after.partition("\n")[0]):
+            yield Dated(Span(start, end), " ".join(match[0].decode().split()), strength)
 
 
-def _is_claim(before: str, after: str, rest_of_line: str, length: int) -> bool | None:
-    """True for a stale claim, False for a weaker sign, None for neither."""
+def _strength(before: str, after: str, line: str) -> Strength | None:
     if re.match(_STALE_CLAIM, after):
-        return None if re.search(_CITATION, before + rest_of_line) else True
+        if re.search(_CITATION, line) or re.search(_ANY_SUCH_THING, before):
+            return None
+        return "sign" if after.startswith("as of") and re.search(_ALREADY_HEDGED, line) else "claim"
     if new := re.match(_NEW_THING, after):
-        is_advice = re.search(r"\b(?:use|using|prefer|to|with) $", before) and re.match(
-            r"[.,;]|$", after[new.end() :]
+        rest = after[new.end() :]
+        is_advice = re.search(r"\b(?:use|using|prefer) $", before) and re.match(
+            r"[.,;]|$| (?:for|to)\b", rest
         )
-        return bool(re.match(_CLAIM_VERB, after[new.end() :]) or is_advice)
-    if after.startswith(("currently", "recently", "latest", "as of")):
-        is_about_the_task = re.match(_ABOUT_THE_TASK, after) or re.search(_TASK_LEAD, before)
-        return None if is_about_the_task else False
-    if re.search(_CITATION, before + rest_of_line) or re.search(r"(?:version|\bv|\()\W{0,4}$", before):
+        return "claim" if is_advice or re.match(_SAYS_OF_IT, rest) else "sign"
+    if after.startswith(("current", "recently", "latest", "as of")):
+        return None if re.match(_ABOUT_THE_TASK, after) or re.search(_TASK_LEAD, before) else "sign"
+    if re.search(_CITATION, line) or re.search(r"(?:version|\bv|\()\W{0,4}$", before):
         return None
-    return bool(re.search(_CUT_OFF_LEAD, before) and re.search(_CUT_OFF, rest_of_line[length:]))
+    return "claim" if re.search(_CUT_OFF_LEAD, before) and re.search(_CUT_OFF, line) else "sign"

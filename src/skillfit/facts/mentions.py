@@ -7,12 +7,23 @@ from typing import NamedTuple
 
 from skillfit.core.spans import Span
 from skillfit.facts.links import local_links
+from skillfit.facts.samples import is_in_sample
 from skillfit.facts.scan import Pattern
 from skillfit.model.document import Document
 
 BUNDLE_FOLDERS = ("scripts", "references", "reference", "assets", "templates", "examples", "resources")
 
 _BUNDLED_PATH = Pattern(rf"[` ](?:\./)?((?:{'|'.join(BUNDLE_FOLDERS)})/[\w./-]*\w\.[A-Za-z]\w*)[` ]")
+_NOT_ITS_OWN_BEFORE = (
+    rb"(?i)\b(?:creat|writ|sav|generat|add|output|produc|emit|stor|put|plac|scaffold|mov|extract|split)\w*\b"
+    rb"(?:[^.]|\.\w)*$|\b(?:your|their|if|no|form)\b[^.]{0,40}$|(?:'s|\bskill|\ban?)\W*$|\xe2\x86\x92 `$"
+)
+_NOT_ITS_OWN_AFTER = (
+    rb"(?i)`?[^\n`]{0,60}(?:coming soon|planned|if (?:it exists|present))"
+    rb"|`\s+(?:in|of|from) (?:`|your|the \S+ skill)"
+)
+_STAND_IN = r"(?:^|[/_-])(?:(?:(?:file|script)[_-]?)?name\.|(?:foo|my|your|xxx+)[._-])"
+_REACH = 160
 
 
 class Mention(NamedTuple):
@@ -24,6 +35,19 @@ def bundled_looking_paths(document: Document) -> Iterator[Mention]:
     """Paths such as `scripts/x.py` that stand as a word of their own, in code or not."""
     for match in _BUNDLED_PATH.find(document, document.body_start):
         yield Mention(Span(*match.span(1)), match[1].decode())
+
+
+def is_someone_elses(document: Document, span: Span) -> bool:
+    """Whether the words around a path make it a stand-in, a file to be made, or another skill's or the user's."""
+    data = document.data
+    paragraph = data[max(0, span.start - _REACH) : span.start].rpartition(b"\n\n")[2]
+    sentence = re.split(rb"\n\s*(?:[-*|]|\d+\.) ", paragraph)[-1]
+    return bool(
+        re.search(_STAND_IN, span.of(data))
+        or re.search(_NOT_ITS_OWN_BEFORE, sentence)
+        or re.match(_NOT_ITS_OWN_AFTER, data[span.end : span.end + _REACH])
+        or is_in_sample(document, span.start)
+    )
 
 
 def names_file(document: Document, path: str) -> bool:

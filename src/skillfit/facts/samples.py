@@ -2,7 +2,6 @@
 
 import re
 
-from skillfit.core.spans import line_at
 from skillfit.model.document import Document
 from skillfit.syntax.markdown import heading_text
 
@@ -10,9 +9,7 @@ _SAMPLE_FILE = (
     r"(?i)(?:^|/)(?:assets|fixtures?)/|(?:^|[/_.-])(?:templates?|samples?|examples?|boilerplate)(?:[/_.-]|$)"
 )
 _SAMPLE_HEADING = r"(?i)\b(?:templates?|samples?|examples?|output|format)\b|示例|模板|出力|テンプレート|例"
-_SAMPLE_LEAD = (
-    rb"(?i)\b(?:e\.g\.|for example|such as|like this|example|format)\b[^\n]{0,80}$|\be\.g\.[^\n]{0,80}$"
-)
+_SAMPLE_LEAD = rb"(?i)\b(?:e\.g\.|(?:for example|such as|like this|format)\b|examples?\**:)(?:[^.]|\.\S)*$"
 _LINE_REACH = 400
 
 
@@ -23,8 +20,7 @@ def is_sample_file(path: str) -> bool:
 
 def is_in_sample(document: Document, offset: int) -> bool:
     """Whether a place lies under a heading, or after words on its line, that announce an example."""
-    line_start = max(line_at(document.data, offset).start, offset - _LINE_REACH)
-    if re.search(_SAMPLE_LEAD, document.data[line_start:offset]):
+    if re.search(_SAMPLE_LEAD, document.data[max(0, offset - _LINE_REACH) : offset].rpartition(b"\n")[2]):
         return True
     heading = document.markdown.heading_before(offset) if document.is_markdown else None
     if not heading or heading is document.markdown.headings[0] or heading.end - heading.start > _LINE_REACH:

@@ -22,13 +22,14 @@ _OTHER_LANGUAGES = (
     r"|\b(?:cuando|quando|antes de|después de|depois de|após|siempre que|sempre que|se activa|ativad[oa]"
     r"|(?:[úu]s[ae](?:r|l[oa]|-[oa])?|utili[zc]\w+|útil|ideal)(?: esta \w+)? (?:para|al|ao|en|em|s[ie])"
     r"|quand|lorsqu\w*|lors d\w*|avant d\w*|après|dès que|déclench\w+|utilis\w+(?:-l[ea])? (?:pour|si|en cas)"
-    r"|wenn|sobald|falls|bevor|nachdem|beim?|auslöser|(?:verwend|nutz|einsetz|benutz)\w*,?(?: \w+){0,3} (?:für|um|zu[mr])"
+    r"|wenn|sobald|falls|bevor|nachdem|beim?|auslöser"
+    r"|(?:verwend|nutz|einsetz|benutz)\w*,?(?: \w+){0,3} (?:für|um|zu[mr])"
     r"|(?:für|zu[mr]) [^.]{1,80} (?:verwenden|nutzen|einsetzen)"
     # Turkish, Russian
     r"|\w+(?:[dt][ıiuü]ğ[ıiuü]n[ıiuüz]*d[ae]|rken)|zaman|için kullan\w*|durum\w*d[ae]|önce|sonra|sırasında|tetik\w+"
     r"|когда|если|при|перед|после|триггер\w*|(?:использ|примен)\w+(?: \w+){0,2} для)\b"
 )
-_OPENS_WITH_WHEN = r"(?:(?:use|invoke|activate|trigger)(?: (?:this|it))?(?: skill)?|this skill should be used)(?: only)? when(?:ever)?\b"
+_OPENS_WITH_WHEN = r"(?:(?:use|invoke|activate|trigger)(?: (?:this|it))?(?: skill)?|this skill should be used)(?: only)? when"
 _SAYS_MORE = r"[.!;:] +\w| [-–] |—|, (?:to|which|so) "
 _VAGUE_WORDS = """
     a about agent ai all also an and any anything are as assist assistance assistant assorted at awesome basic be

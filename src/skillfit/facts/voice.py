@@ -4,7 +4,11 @@ import re
 from typing import NamedTuple
 
 _PRONOUNS = frozenset(("I", "me", "my", "My", "we", "We", "our", "Our", "you", "You", "YOU", "your", "Your"))
-_QUOTED = r"""\"[^\"]*\"|“[^”]*”|„[^“”]*[“”]|「[^」]*」|«[^»]*»|`[^`]*`|(?<!\w)['‘](?:[^'’]|(?<=\w)['’](?=\w))*['’](?!\w)"""
+_QUOTED = (
+    r'"[^"]*"|“[^”]*”|„[^“”]*[“”]|「[^」]*」|«[^»]*»|`[^`]*`'
+    r"|(?<!\w)['‘](?:[^'’]|(?<=\w)['’](?=\w))*['’](?!\w)"
+)
+_ADDRESSES_YOU = r"(?i)(?:^|[.!?:;,—] ?|\b(?:help|guide|let|allow|enable|give|walk|show|teache?|so)s? )$"
 _PRONOUN = r"(?<![\w/.@-])(?:I(?=['’]| [a-z])|me|[Mm]y|[Ww]e|[Oo]ur|[Yy]our?|YOU)(?![\w/-]|\.\w)"
 _TRIGGER_CLAUSE = (
     r"(?i)\b(?:when(?:ever)?|if|before|after|while|where|any ?time|asks?|says?|triggers?|for)\b[^.!?]*$"
@@ -17,7 +21,7 @@ _NUMBERED = (
 class Pronoun(NamedTuple):
     words: str  # it and the next word, to find it by
     person: str  # "first" or "second"
-    is_mild: bool  # a possessive, or inside a clause that says when to use the skill
+    is_mild: bool  # a possessive, a passing "you", or inside a clause that says when to use the skill
 
 
 def pronouns(description: str) -> list[Pronoun]:
@@ -35,6 +39,7 @@ def pronouns(description: str) -> list[Pronoun]:
             is_name = follows_a_word and match[0].istitle()  # the For You feed, Find My
         if not is_name:
             is_mild = word in ("my", "our", "your") or re.search(_TRIGGER_CLAUSE, before) is not None
+            is_mild = is_mild or (word == "you" and not re.search(_ADDRESSES_YOU, before))
             words = " ".join(description[match.start() :].split(maxsplit=2)[:2])
             found.append(Pronoun(words, "second" if word.startswith("you") else "first", is_mild))
     return found

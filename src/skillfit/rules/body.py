@@ -61,10 +61,10 @@ def _what_to_move(entry: Document) -> str:
     tops = [heading for heading in headings if heading.level <= levels[1]]
     ends = [heading.start for heading in tops[1:]] + [len(entry.data)]
     largest = sorted(zip(tops, ends, strict=True), key=lambda section: section[0].start - section[1])
-    named = [
-        f"{quoted(shorten(heading_text(entry.data, top), 40))} ({plural(line_count(entry.data[top.start : end]), 'line')})"
-        for top, end in largest[:_SECTIONS_NAMED]
-    ]
+    named = []
+    for top, end in largest[:_SECTIONS_NAMED]:
+        title, lines = heading_text(entry.data, top), line_count(entry.data[top.start : end])
+        named.append(f"{quoted(shorten(title, 40))} ({plural(lines, 'line')})")
     return f"move sections into files under references/; the largest are {series(named)}"
 
 

@@ -6,22 +6,19 @@ from collections.abc import Iterator
 from itertools import islice
 
 from skillfit.core.findings import Problem, Severity
-from skillfit.core.spans import FILE_START
+from skillfit.core.spans import FILE_START, Span
 from skillfit.core.text import closest, quoted
 from skillfit.facts.anchors import anchors
 from skillfit.facts.links import LocalLink, local_links
-from skillfit.facts.mentions import BUNDLE_FOLDERS, bundled_looking_paths
+from skillfit.facts.mentions import BUNDLE_FOLDERS, bundled_looking_paths, is_someone_elses
 from skillfit.facts.roots import ships_with
 from skillfit.facts.samples import is_in_sample, is_sample_file
 from skillfit.model.document import Document
 from skillfit.model.skill import Skill
 from skillfit.rules.base import file_rule
 
-_MAKES_A_FILE = (
-    rb"(?i)\b(?:creat|writ|sav|generat|add|output|produc|emit|stor|put|plac|scaffold|mov|renam)\w*\b[^.\n]*$"
-    rb"|\b(?:your|project's|repo's|repository's|user's|their|if|no)\b[^.\n]{0,40}$"
-)
 _ADD_IT = "add the file, or correct the path"
+_EMOJI_MARK = "\ufe0f"  # it cannot be seen, and GitHub keeps it in an anchor
 _SUGGESTIONS = 20  # for each file; looking for a near name is slow
 _NAMES_COMPARED = 300
 
@@ -77,17 +74,18 @@ def _missing_mentions(document: Document, skill: Skill, reported: set[str]) -> I
             continue
         if skill.look_up(path).kind != "missing" or not document.markdown.code_span_at(span.start):
             continue
-        if re.search(_MAKES_A_FILE, document.data[max(0, span.start - 120) : span.start]):
-            continue
-        if not is_in_sample(document, span.start) and not _is_in_repository(path, skill):
+        if not is_someone_elses(document, span) and not _is_nearby(document, span, skill):
             help_ = _advice(path, None, skill) if len(reported) < _SUGGESTIONS else _ADD_IT
             reported.add(path)
             yield Problem(span, f"{path} is not in the skill", help_, Severity.WARNING, subject=path)
 
 
-def _is_in_repository(path: str, skill: Skill) -> bool:
-    """A project's own skill may well mean the project's `scripts/` folder."""
-    return any(skill.look_up("../" * levels + path).kind == "file" for levels in (2, 3))
+def _is_nearby(document: Document, span: Span, skill: Skill) -> bool:
+    """Whether the file is the project's that holds the skill, or a neighbouring skill's that the text names."""
+    around = document.data[max(0, span.start - 200) : span.end + 200]
+    neighbours = [f"../{name.decode()}/" for name in re.findall(rb"`([a-z0-9-]+)`", around)]
+    places = ("../../", "../../../", *neighbours)
+    return any(skill.look_up(place + span.of(document.data)).kind == "file" for place in places)
 
 
 def _advice(path: str, document: Document | None, skill: Skill) -> str:
@@ -95,7 +93,7 @@ def _advice(path: str, document: Document | None, skill: Skill) -> str:
     others = [file for file in skill.folder.files if file != skill.folder.entry or name == file]
     moved = [file for file in others if posixpath.basename(file) == name and not path.endswith("/SKILL.md")]
     siblings = (posixpath.basename(file) for file in others if posixpath.dirname(file) == folder)
-    near = closest(name, islice(siblings, _NAMES_COMPARED), cutoff=0.8)
+    near = closest(name, islice(siblings, _NAMES_COMPARED), cutoff=0.87)
     meant = moved[0] if len(moved) == 1 else near and posixpath.join(folder, near)
     if not meant or (document and meant == document.path):
         return _ADD_IT
@@ -126,7 +124,11 @@ def anchor_broken(document: Document, skill: Skill) -> Iterator[Problem]:
             count += 1
             near = count <= _SUGGESTIONS and len(known) <= _NAMES_COMPARED and closest(fragment, known)
             place = "this file" if target is document else target.path
-            help_ = f"did you mean {quoted('#' + near)}?" if near else "point it at a heading that exists"
+            help_ = (
+                f"did you mean {quoted('#' + near.replace(_EMOJI_MARK, '%EF%B8%8F'))}?"
+                if near
+                else "point it at a heading that exists"
+            )
             message = f"no heading in {place} has the anchor {quoted('#' + link.fragment)}"
             yield Problem(link.span, message, help_, subject=link.target)
 

@@ -38,7 +38,9 @@ def name_length(skill: Skill) -> Iterator[Problem]:
     name = skill.header.text("name")
     if name and len(name.text) > MAX_NAME_LENGTH:
         message = f"the name has {len(name.text):,} characters; the limit is {MAX_NAME_LENGTH}"
-        yield Problem(name.span, message, "shorten it, and rename the folder to match")
+        yield Problem(
+            name.span, message, "shorten it, and rename the folder to match", measure=len(name.text)
+        )
 
 
 @skill_rule("name-reserved", Severity.WARNING, structural=True)
@@ -104,4 +106,11 @@ def name_duplicate(skills: Sequence[Summary]) -> Iterator[Clash]:
                 message = (
                     f"{owner.name_at.path} is also named {quoted(name)}, so a host keeps only one of them"
                 )
-                yield Clash(skill, skill.name_at, message, "rename or remove one", subject=name)
+                yield Clash(
+                    skill,
+                    skill.name_at,
+                    message,
+                    "rename or remove one",
+                    subject=name,
+                    others=(owner.folder.path,),
+                )

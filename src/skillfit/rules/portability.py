@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from skillfit.core.findings import Problem, Severity
 from skillfit.core.text import quoted
 from skillfit.facts.backslashes import backslash_paths
-from skillfit.facts.dates import dated_wording
+from skillfit.facts.dates import Dated, dated_wording
 from skillfit.facts.links import local_links
 from skillfit.facts.samples import is_in_sample, is_sample_file
 from skillfit.model.document import Document
@@ -20,6 +20,7 @@ _HISTORY_HEADING = (
     r"(?i)change ?log|history|release notes|what's new|old patterns|legacy|references|bibliography|citations?|sources"
     r"|further reading|^\W*v?\d+\.\d+"
 )
+_VENDORED_BYTES = 20_000
 
 
 @file_rule("path-backslash", Severity.WARNING, structural=True)
@@ -28,6 +29,7 @@ def path_backslash(document: Document, skill: Skill) -> Iterator[Problem]:
 
     Forward slashes work on every system, and backslashes only on Windows. In a link's target this is an error,
     as the link leads nowhere. Regexes, escapes, LaTeX, and paths or code meant for Windows alone do not count.
+    In a file that has Windows-only paths too, it is a note.
     """
     in_links = [link for link in document.fact(local_links) if link.has_backslash and not link.is_placeholder]
     for link in in_links:
@@ -39,7 +41,8 @@ def path_backslash(document: Document, skill: Skill) -> Iterator[Problem]:
         is_bundled = posixpath.normpath(path.with_slashes) in skill.files
         if not path.is_for_windows and (is_bundled or not path.may_be_escape) and path.text not in reported:
             message = f"{path.text} has a backslash, which separates folders only on Windows"
-            yield Problem(path.span, message, f"write {path.with_slashes}", subject=path.text)
+            severity = Severity.NOTE if path.is_near_windows and not is_bundled else Severity.WARNING
+            yield Problem(path.span, message, f"write {path.with_slashes}", severity, subject=path.text)
 
 
 @file_rule("time-sensitive", Severity.WARNING, structural=True)
@@ -53,33 +56,29 @@ def time_sensitive(document: Document, skill: Skill) -> Iterator[Problem]:
     is_prose = document.is_markdown or document.suffix in PLAIN_PROSE_SUFFIXES
     if not is_prose or is_paperwork(document.path, readme=False):
         return
-    by_line: dict[int, Problem] = {}
-    for dated in dated_wording(document):
-        start = dated.span.start
-        if _is_not_a_claim_of_the_skill(document, start):
-            continue
-        is_shown = is_in_sample(document, start) or (
-            document is not skill.entry and is_sample_file(document.path)
-        )
-        line = document.position(start)[0]
-        if dated.is_claim and not is_shown and (line not in by_line or by_line[line].severity):
-            message = f"the claim at {quoted(dated.text)} will go stale"
+    is_template = document is not skill.entry and is_sample_file(document.path)
+    by_line: dict[int, Dated] = {}
+    for dated in () if is_template else dated_wording(document):
+        if _is_said_by_the_skill(document, dated.span.start):
+            line = document.position(dated.span.start)[0]
+            if line not in by_line or (by_line[line].strength, dated.strength) == ("sign", "claim"):
+                by_line[line] = dated
+    for span, text, strength in by_line.values():
+        # A long plain-text file is mostly someone else's document, such as a standard, kept word for word.
+        if strength == "claim" and (document.is_markdown or len(document.data) < _VENDORED_BYTES):
             help_ = "name the version that it holds for, or say where to look up the present state"
-            by_line[line] = Problem(dated.span, message, help_, subject=dated.text.lower())
-        elif not is_shown and line not in by_line:
-            message = f"{quoted(dated.text)} may tie this to the time of writing"
-            help_ = "if so, name a version instead"
-            by_line[line] = Problem(dated.span, message, help_, Severity.NOTE, subject=dated.text.lower())
-    yield from by_line.values()
+            yield Problem(span, f"the claim at {quoted(text)} will go stale", help_, subject=text.lower())
+        else:
+            message = f"{quoted(text)} may tie this to the time of writing"
+            yield Problem(span, message, "if so, name a version instead", Severity.NOTE, subject=text.lower())
 
 
-def _is_not_a_claim_of_the_skill(document: Document, offset: int) -> bool:
-    if not document.is_markdown:
-        return False
-    markdown = document.markdown
-    if markdown.in_code(offset):
-        return True
-    heading = markdown.heading_before(offset)
-    return (
-        heading is not None and re.search(_HISTORY_HEADING, heading_text(document.data, heading)) is not None
-    )
+def _is_said_by_the_skill(document: Document, offset: int) -> bool:
+    """Whether a place is prose, and neither a sample nor part of a history or a list of sources."""
+    if document.is_markdown:
+        if document.markdown.in_code(offset):
+            return False
+        heading = document.markdown.heading_before(offset)
+        if heading and re.search(_HISTORY_HEADING, heading_text(document.data, heading)):
+            return False
+    return not is_in_sample(document, offset)

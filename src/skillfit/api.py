@@ -1,0 +1,142 @@
+"""The public Python API. Its records are its own, so that the inner ones are free to change."""
+
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from skillfit.core import results
+from skillfit.core.errors import SkillfitError
+from skillfit.core.findings import Severity
+from skillfit.engine.check import check_discovered, check_skill
+from skillfit.engine.config import ISOLATED_CONFIG, Overrides
+from skillfit.engine.discovery import Configs, discover
+from skillfit.engine.no_skills import require_skills
+from skillfit.facts.secrets import mask
+from skillfit.hosts.names import chosen_hosts
+from skillfit.model.skill import Skill
+from skillfit.rules.registry import known_rules
+from skillfit.source.targets import open_targets
+
+__all__ = ["CheckResult", "CheckedSkill", "Finding", "Severity", "SkillfitError", "check", "check_files"]
+
+StrPath = str | os.PathLike[str]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Finding:
+    """One fault at one place. Lines and columns count from 1, columns in characters."""
+
+    rule: str
+    severity: Severity
+    confidence: str
+    path: str
+    line: int
+    column: int
+    skill: str
+    message: str
+    help: str
+    fixable: bool
+    hosts: tuple[str, ...]  # that drop or alter the skill because of it
+
+
+@dataclass(frozen=True, kw_only=True)
+class CheckedSkill:
+    """A skill that was checked. `name` is None when its frontmatter gives none."""
+
+    path: str
+    name: str | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class CheckResult:
+    """Skills and findings, both sorted by path. Notes are included."""
+
+    skills: tuple[CheckedSkill, ...]
+    findings: tuple[Finding, ...]
+
+    def fails(self, on: Severity | str = Severity.ERROR) -> bool:
+        """Whether any finding is as grave as `on`."""
+        return any(finding.severity.reaches(Severity(on)) for finding in self.findings)
+
+
+def check(
+    paths: StrPath | Iterable[StrPath] = ".",
+    *,
+    select: Iterable[str] | None = None,
+    ignore: Iterable[str] = (),
+    hosts: Iterable[str] = (),
+    strict: bool = False,
+    isolated: bool = False,
+    config: StrPath | None = None,
+    jobs: int = 1,
+) -> CheckResult:
+    """Check skills as `skillfit check` does, without a baseline. Nothing is printed or written.
+
+    Raises SkillfitError where the command would exit with 2.
+    """
+    names = [os.fspath(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
+    configs = Configs(
+        None if config is None else os.fspath(config), _overrides(select, ignore, hosts, strict)
+    )
+    with open_targets(
+        names, isolated=isolated, limits=lambda: configs.fetch_limits(isolated=isolated)
+    ) as targets:
+        discovery = discover(targets, configs)
+        require_skills(targets, discovery)
+        return _public(check_discovered(discovery, jobs=jobs))
+
+
+def check_files(
+    files: Mapping[str, str | bytes],
+    *,
+    folder: str | None = None,
+    select: Iterable[str] | None = None,
+    ignore: Iterable[str] = (),
+    hosts: Iterable[str] = (),
+    strict: bool = False,
+) -> CheckResult:
+    """Check one skill that is held in memory, such as `{"SKILL.md": text}`.
+
+    `folder` is the name that its folder would have. Config files and suppression comments count for nothing.
+    """
+    contents = {
+        path: text.encode(errors="replace") if isinstance(text, str) else text for path, text in files.items()
+    }
+    skill = Skill.from_files(contents, folder)
+    if skill.folder.entry not in contents:
+        raise SkillfitError("the files hold no SKILL.md")
+    findings = check_skill(skill, _overrides(select, ignore, hosts, strict).over(ISOLATED_CONFIG))
+    checked = results.CheckedSkill(skill.folder.path, skill.name and mask(skill.name))
+    return _public(results.CheckResult((checked,), tuple(findings)))
+
+
+def _overrides(
+    select: Iterable[str] | None, ignore: Iterable[str], hosts: Iterable[str], strict: bool
+) -> Overrides:
+    selected = None if select is None else known_rules(_names(select))
+    return Overrides(selected, known_rules(_names(ignore)), chosen_hosts(_names(hosts)), strict)
+
+
+def _names(names: Iterable[str]) -> Iterable[str]:
+    return [names] if isinstance(names, str) else names
+
+
+def _public(result: results.CheckResult) -> CheckResult:
+    findings = (
+        Finding(
+            rule=finding.rule,
+            severity=finding.severity,
+            confidence=finding.confidence,
+            path=finding.path,
+            line=finding.line,
+            column=finding.column,
+            skill=finding.skill,
+            message=finding.message,
+            help=finding.help,
+            fixable=finding.fixable,
+            hosts=tuple(effect.host for effect in finding.hosts),
+        )
+        for finding in result.findings
+    )
+    skills = (CheckedSkill(path=skill.path, name=skill.name) for skill in result.skills)
+    return CheckResult(skills=tuple(skills), findings=tuple(findings))
