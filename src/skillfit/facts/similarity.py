@@ -18,7 +18,7 @@ _FEWEST_SHARED_TERMS = 3
 _STEM_LENGTH = 6
 
 # Scripts without spaces between words are read as overlapping pairs of characters.
-_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
+_UNSPACED = "[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]"
 _FILLER = frozenset(
     """a about all also an and any are as ask asks at be best by can do does doesn for from get good has have how i if
     in include includes including into is it its like must need needs new not now of on or other s should skill such t
@@ -33,7 +33,7 @@ class Likeness(NamedTuple):
     earlier: int
     later: int
     score: float
-    shared: tuple[str, ...]  # words of the later text, rarest first
+    shared: list[str]  # terms, the rarest first
 
 
 def terms(text: str) -> dict[str, str]:
@@ -41,8 +41,8 @@ def terms(text: str) -> dict[str, str]:
     text = text.lower()
     pairs = []
     if not text.isascii():
-        pairs = re.findall(f"(?=([{_UNSPACED}]{{2}}))", text)
-        text = re.sub(f"[{_UNSPACED}]+", " ", text)
+        pairs = re.findall(f"(?=({_UNSPACED}{{2}}))", text)
+        text = re.sub(f"{_UNSPACED}+", " ", text)
     words = re.findall(r"\w+[+#]*", text) + pairs
     return {
         word.removesuffix("s")[:_STEM_LENGTH].removesuffix("e"): word for word in words if word not in _FILLER
@@ -50,7 +50,10 @@ def terms(text: str) -> dict[str, str]:
 
 
 def similar_pairs(texts: Sequence[dict[str, str]], threshold: float) -> Iterator[Likeness]:
-    """Pairs of `terms` whose cosine, with rare terms weighing more, reaches the threshold."""
+    """Pairs of `terms` whose cosine, with rare terms weighing more, reaches the threshold.
+
+    They come in the order of the later text, and for each the closest first.
+    """
     counts = Counter(chain.from_iterable(texts))
     # The added constant keeps a small collection's shared terms from counting as common.
     weight = {term: math.log((len(texts) + 50) / count) for term, count in counts.items()}.__getitem__
@@ -62,22 +65,22 @@ def similar_pairs(texts: Sequence[dict[str, str]], threshold: float) -> Iterator
         for term in rarest[:_KEYS_PER_TEXT]:
             met += filed[term][-_NEIGHBOURS_PER_KEY:]
             filed[term].append(later)
+        found = []
         for earlier, _ in Counter(met).most_common(_CANDIDATES_PER_TEXT):
-            shared = [term for term in rarest if term in texts[earlier]]
+            shared = list(filter(texts[earlier].__contains__, rarest))
             score = sum(map(weight, shared)) / math.sqrt(sizes[earlier] * sizes[later])
             if score >= threshold and len(shared) >= _FEWEST_SHARED_TERMS:
-                yield Likeness(earlier, later, score, _words(text, shared))
+                found.append(Likeness(earlier, later, score, shared))
+        yield from sorted(found, key=lambda likeness: -likeness.score)
 
 
-def _words(text: dict[str, str], shared: list[str]) -> tuple[str, ...]:
+def words_for(shared: Sequence[str], text: dict[str, str]) -> list[str]:
     """The words behind some of a text's terms, with runs of character pairs joined up again."""
     words = {term: text[term] for term in shared}
     run = ""  # the term under which the last run of pairs is kept
-    for term in (
-        term for term in text if term in words and not term.isascii() and re.match(f"[{_UNSPACED}]", term)
-    ):
-        if run and words[run][-1] == term[0]:
-            words[run] += words.pop(term)[1:]
+    for pair in [term for term in text if term in words and not term.isascii() and re.match(_UNSPACED, term)]:
+        if run and words[run][-1] == pair[0]:
+            words[run] += words.pop(pair)[1:]
         else:
-            run = term
-    return tuple(words.values())
+            run = pair
+    return list(words.values())

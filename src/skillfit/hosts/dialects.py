@@ -12,9 +12,8 @@ from skillfit.syntax.yaml_nodes import Node, Yaml
 
 _TAG = ("a value starts with `!`, which YAML reads as a tag", "put the value in quotes")
 _ANCHOR = ("a value starts with `&`, which YAML reads as an anchor", "put the value in quotes")
-# Each oddity, with its reason and its fix.
+# Each oddity but "duplicate", with its reason and its fix.
 _ODDITIES = {
-    "duplicate": ("a key stands twice", "keep one"),
     "nul": ("the frontmatter holds a NUL character", "delete it"),
     "control": ("the frontmatter holds a control character", "delete it"),
     "separator": ("the frontmatter holds a Unicode line separator", "use a space or a line break"),
@@ -56,26 +55,25 @@ CONTROLS = "[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufffe\uffff]"
 _CORE_TAG = rb"!(?:!(?:str|int|float|bool|null|map|seq))?\s"
 
 
-class Parsed(NamedTuple):
-    """A block's tree, and the bytes that its spans point into."""
+class Parsed:
+    """A block's tree, the bytes that its spans point into, and what it holds that some parser refuses."""
 
-    yaml: Yaml
-    data: bytes
-    oddities: frozenset[str]
+    __slots__ = ("data", "duplicates", "oddities", "root", "values")
+
+    def __init__(self, block: str, yaml: Yaml, data: bytes) -> None:
+        self.root = yaml.root
+        self.duplicates = yaml.duplicates
+        self.data = data
+        self.values = {key.text: value for key, value in yaml.root.pairs} if yaml.root else {}
+        self.oddities = {"duplicate"} if yaml.duplicates else set()
+        if yaml.root:
+            _note_odd_nodes(yaml.root, data, None, self.oddities)
+            if not block.replace("\n", "").isprintable():
+                self.oddities.update(_odd_characters(block))
 
 
 def oddity_fault(oddity: str) -> Fault:
-    return Fault("duplicate-key" if oddity == "duplicate" else "yaml", *_ODDITIES[oddity])
-
-
-def find_oddities(block: str, yaml: Yaml, data: bytes) -> frozenset[str]:
-    """What a block holds that some parser refuses."""
-    found = {"duplicate"} if yaml.duplicates else set()
-    if not block.replace("\n", "").isprintable():
-        found.update(_odd_characters(block))
-    if yaml.root:
-        _note_odd_nodes(yaml.root, data, None, found)
-    return frozenset(found)
+    return Fault("yaml", *_ODDITIES[oddity])
 
 
 def _odd_characters(block: str) -> Iterator[str]:
@@ -95,20 +93,28 @@ def _note_odd_nodes(node: Node, data: bytes, key: Node | None, found: set[str]) 
     start, end = node.span
     if start < end and data[start] in b"!&":
         found.update(_properties(data[start:end]))
-    if node.style and data[end : end + 1] == b"#" and node.style in "\"'":
-        found.add("glued-comment")
-    if node.style in ("[", "{"):
-        found.add("flow")
-    if node.style == '"' and b"\\u" in data[start:end] and re.search(rb"(?i)\\ud[89ab]", data[start:end]):
-        found.add("surrogate")
-    if key and node.style in ("[", "{", '"', "'") and data.find(b"\n", start, end) >= 0:
-        indent = key.span.start - data.rfind(b"\n", 0, key.span.start) - 1
-        if re.search(rb"\n {0,%d}[^ \n\]}#]" % indent, data[start:end]):
-            found.add("margin")
+    if node.style and node.style in "[{\"'":
+        found.update(_odd_delimited(node, data, key))
     for item in node.items:
         _note_odd_nodes(item, data, None, found)
     for inner_key, value in node.pairs:
         _note_odd_nodes(value, data, None if node.style else inner_key, found)
+
+
+def _odd_delimited(node: Node, data: bytes, key: Node | None) -> Iterator[str]:
+    """The oddities of a value in quotes or brackets."""
+    start, end = node.span
+    source = data[start:end]
+    if not node.is_scalar:
+        yield "flow"
+    if data.startswith(b"#", end):
+        yield "glued-comment"
+    if node.style == '"' and b"\\u" in source and re.search(rb"(?i)\\ud[89ab]", source):
+        yield "surrogate"
+    if key and b"\n" in source:
+        indent = key.span.start - data.rfind(b"\n", 0, key.span.start) - 1
+        if re.search(rb"\n {0,%d}[^ \n\]}#]" % indent, source):
+            yield "margin"
 
 
 def _properties(source: bytes) -> Iterator[str]:

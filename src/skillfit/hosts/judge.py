@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from skillfit.core.text import quoted
-from skillfit.hosts.host import Host
-from skillfit.hosts.places import Place, locations_of, name_fault, places_of, reach_fault
+from skillfit.hosts.host import Host, Search
+from skillfit.hosts.places import Place, locations_of, may_be_installed, name_fault, places_of, reach_fault
 from skillfit.hosts.reading import Reading
 from skillfit.hosts.registry import hosts_named
 from skillfit.hosts.verdict import DroppedError, Fault, Verdict, dropped
@@ -42,8 +42,9 @@ def _answers(_: Skill) -> dict[tuple[tuple[str, ...], ...], Judged]:
 
 
 def _judge(skill: Skill, hosts: Sequence[Host], roots: Sequence[str]) -> Judged:
-    reading, locations = _reading(skill), locations_of(skill.folder)
-    places = {host.name: places_of(host, locations, roots) for host in hosts}
+    reading = _reading(skill)
+    locations = locations_of(skill.folder) if roots or may_be_installed(skill.folder) else []
+    places = {host.name: places_of(host, locations, roots) if locations else [] for host in hosts}
     verdicts = {host.name: _verdict(host, reading, places[host.name]) for host in hosts}
     return Judged(skill.folder.path, verdicts, places)
 
@@ -67,22 +68,20 @@ def _reading(skill: Skill) -> Reading | Fault:
 def _verdict(host: Host, reading: Reading | Fault, places: list[Place]) -> Verdict:
     if isinstance(reading, Fault):
         return dropped(reading)
+    if fault := _search_fault(host.search, reading, places):
+        return dropped(fault)
     try:
-        _find(host, reading, places)
         return host.load(reading)
     except DroppedError as refusal:
         return dropped(refusal.fault)
 
 
-def _find(host: Host, reading: Reading, places: list[Place]) -> None:
-    """Raise unless the host's search comes upon the file, in one of its places at least."""
+def _search_fault(search: Search, reading: Reading, places: list[Place]) -> Fault | None:
+    """Why a host never comes upon the file. One place where it does is enough."""
     folder = reading.skill.folder
-    if folder.entry not in host.search.file_names:
-        raise DroppedError(
-            Fault("file-name", f"the file is named {quoted(folder.entry)}", f"rename it to {ENTRY}")
-        )
-    faults = [reach_fault(host.search, place, folder) for place in places] or [
-        name_fault(host.search, [reading.folder])
-    ]
-    if faults[0] and all(faults):
-        raise DroppedError(faults[0])
+    if folder.entry not in search.file_names:
+        return Fault("file-name", f"the file is named {quoted(folder.entry)}", f"rename it to {ENTRY}")
+    if not places:
+        return name_fault(search, reading.folder)
+    faults = [reach_fault(search, place, folder) for place in places]
+    return faults[0] if all(faults) else None

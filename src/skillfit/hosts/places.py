@@ -23,6 +23,11 @@ class Place(NamedTuple):
     parts: tuple[str, ...]  # from there down to the skill's own folder
 
 
+def may_be_installed(folder: SkillFolder) -> bool:
+    """A quick test that spares most skills the search: every host's own folder is a hidden one."""
+    return bool(folder.aliases) or f"{os.sep}." in folder.location
+
+
 def locations_of(folder: SkillFolder) -> list[str]:
     """Every absolute path by which the search reached a skill."""
     if not folder.location:
@@ -43,8 +48,6 @@ def _under_roots(location: str, roots: Sequence[str]) -> Place | None:
 
 
 def _under_own(search: Search, location: str) -> Place | None:
-    if os.sep + "." not in location:  # every host's own folder is a hidden one
-        return None
     path = location.replace(os.sep, "/")
     found = []
     for folders, at_home in ((search.project, False), (search.home, True)):
@@ -59,15 +62,12 @@ def _home() -> str:
     return os.path.expanduser("~").replace(os.sep, "/").rstrip("/")
 
 
-def name_fault(search: Search, parts: Sequence[str]) -> Fault | None:
-    """Why the search passes over a path for the names of its folders."""
-    for depth, part in enumerate(parts, 1):
-        if part.startswith(".") and not search.enters_hidden:
-            return Fault("place", f"the folder {quoted(part)} starts with a dot", "rename the folder")
-        if part in search.skips or (depth < len(parts) and part in search.skips_below):
-            return Fault(
-                "place", f"folders named {quoted(part)} are not searched", "move or rename the folder"
-            )
+def name_fault(search: Search, name: str, *, is_skill: bool = True) -> Fault | None:
+    """Why the search passes over a skill's folder, or one above it, for its name."""
+    if name.startswith(".") and not search.enters_hidden:
+        return Fault("place", f"the folder {quoted(name)} starts with a dot", "rename the folder")
+    if name in search.skips or (not is_skill and name in search.skips_below):
+        return Fault("place", f"folders named {quoted(name)} are not searched", "move or rename the folder")
     return None
 
 
@@ -81,7 +81,9 @@ def reach_fault(search: Search, place: Place, folder: SkillFolder) -> Fault | No
         return Fault("place", "its folder is reached through a symlink", "copy the folder")
     if not search.enters_skills and is_inside_skill(place, folder):
         return Fault("place", "it lies inside another skill", _MOVE_IT)
-    return name_fault(search, place.parts) or _ignore_fault(search, way, folder.entry)
+    *above, own = place.parts
+    faults = filter(None, (name_fault(search, name, is_skill=False) for name in above))
+    return next(faults, None) or name_fault(search, own) or _ignore_fault(search, way, folder.entry)
 
 
 def is_inside_skill(place: Place, folder: SkillFolder) -> bool:

@@ -1,10 +1,9 @@
 """A SKILL.md as the loaders meet it. They share each decoding and each parse."""
 
 import re
-from functools import cached_property
 
 from skillfit.core.text import quoted
-from skillfit.hosts.dialects import CONTROLS, RESPELLINGS, Dialect, Parsed, find_oddities, oddity_fault
+from skillfit.hosts.dialects import CONTROLS, RESPELLINGS, Dialect, Parsed, oddity_fault
 from skillfit.hosts.verdict import DroppedError, Effect, Fault
 from skillfit.model.document import Document
 from skillfit.model.skill import Skill
@@ -32,16 +31,12 @@ class Reading:
         self.entry = entry
         self.folder = folder
         self.text = entry.text if entry.raw is entry.data else entry.raw.decode(errors="replace")
+        self.without_bom = self.text.removeprefix("\ufeff")
         self._parses: dict[str, Parsed] = {}
         header = entry.header
         if header.root:
             block = header.span.of(entry.data).removesuffix("\n")
-            yaml = Yaml(header.root, None, header.duplicates)
-            self._parses[block] = Parsed(yaml, entry.data, find_oddities(block, yaml, entry.data))
-
-    @cached_property
-    def without_bom(self) -> str:
-        return self.text.removeprefix("\ufeff")
+            self._parses[block] = Parsed(block, Yaml(header.root, None, header.duplicates), entry.data)
 
     def strict_text(self) -> str:
         """The text for a loader that takes nothing but plain UTF-8."""
@@ -60,36 +55,38 @@ class Reading:
     def _parse(self, block: str) -> Parsed:
         limits = self.skill.limits
         if len(block) > limits.frontmatter_bytes:
-            return Parsed(Yaml(None), b"", frozenset())
+            return Parsed(block, Yaml(None), b"")
         masked, masks = re.subn(CONTROLS, lambda control: chr(_MASK_BASE + ord(control[0])), block)
         data = f"{masked}\n".encode()
         yaml = parse_yaml(data, 0, limits, explain=False)
         if not yaml.root:
-            return self._respelled(block) or Parsed(yaml, data, frozenset())
+            return self._respelled(block) or Parsed(block, yaml, data)
         if masks:
             yaml = yaml._replace(root=_unmasked(yaml.root))
-        return Parsed(yaml, data, find_oddities(block, yaml, data))
+        return Parsed(block, yaml, data)
 
     def _respelled(self, block: str) -> Parsed | None:
         for oddity, (pattern, equivalent) in RESPELLINGS.items():
             if (respelled := re.sub(pattern, equivalent, block)) != block:
-                parsed = self.parse(respelled)
-                return parsed._replace(oddities=parsed.oddities | {oddity})
+                parsed = self._parse(respelled)
+                parsed.oddities.add(oddity)
+                return parsed
         return None
 
     def fields(self, block: str, dialect: Dialect) -> "Fields":
         """What a parser of this dialect makes of a block. Raises DroppedError if it refuses."""
         parsed = self.parse(block)
-        if not parsed.yaml.root:
+        if not parsed.root:
             raise DroppedError(self.yaml_fault())
-        if refused := parsed.oddities & dialect.refuses:
-            if refused == {"duplicate"}:
-                raise DroppedError(duplicate_fault(parsed.yaml.duplicates[0][1].text))
-            raise DroppedError(oddity_fault(min(refused - {"duplicate"})))
-        root = parsed.yaml.root
-        if dialect.merges and "<<" in block and (merged := root.get("<<")):
-            root = Node("mapping", root.span, pairs=merged.pairs + root.pairs)
-        return Fields(self, root, parsed.data)
+        if refused := parsed.oddities and sorted(parsed.oddities & dialect.refuses):
+            is_duplicate = refused[0] == "duplicate"
+            raise DroppedError(
+                duplicate_fault(parsed.duplicates[0][1].text) if is_duplicate else oddity_fault(refused[0])
+            )
+        values = parsed.values
+        if dialect.merges and "<<" in values:
+            values = {key.text: value for key, value in values["<<"].pairs} | values
+        return Fields(self, parsed.root, values, parsed.data)
 
     def fence_fault(self) -> Fault:
         """Why a loader finds no frontmatter."""
@@ -135,11 +132,11 @@ class Fields:
 
     __slots__ = ("_data", "_reading", "get", "root")
 
-    def __init__(self, reading: Reading, root: Node, data: bytes) -> None:
+    def __init__(self, reading: Reading, root: Node, values: dict[str, Node], data: bytes) -> None:
         self._reading = reading
         self._data = data
         self.root = root
-        self.get = {key.text: value for key, value in root.pairs}.get
+        self.get = values.get
 
     def text(self, key: str) -> str | None:
         """A value, if it is text."""

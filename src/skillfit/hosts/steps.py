@@ -39,6 +39,8 @@ def parse_or_repair(
     try:
         return check(reading.fields(block, dialect))
     except DroppedError as first:
+        if len(block) > reading.skill.limits.frontmatter_bytes:
+            raise
         try:
             return check(reading.fields(repair(reading, block), dialect))
         except DroppedError:

@@ -3,11 +3,11 @@
 import os
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from skillfit.core.findings import HostEffect, Problem, Severity
 from skillfit.core.spans import FILE_START
 from skillfit.core.text import plural
-from skillfit.hosts.collection import Listing, listings
 from skillfit.hosts.judge import Judged
 from skillfit.hosts.names import AGENTS
 from skillfit.hosts.places import is_inside_skill, locations_of, places_of
@@ -15,6 +15,9 @@ from skillfit.hosts.registry import host_named, hosts_named
 from skillfit.hosts.verdict import KINDS, Fault, done_by
 from skillfit.model.skill import Skill
 from skillfit.rules.base import Clash, Summary, collection_rule, engine_rule
+
+if TYPE_CHECKING:
+    from skillfit.hosts.collection import Listing
 
 _USEFUL_LENGTH = 80  # a shorter description cannot say both what and when
 
@@ -66,6 +69,10 @@ def listing_budget(skills: Sequence[Summary]) -> Iterator[Clash]:
     no descriptions by default, so for it this is a note until the names alone are too many.
     """
     installed = {skill.folder.path: skill for skill in skills if any(skill.judged.places.values())}
+    if not installed:
+        return
+    from skillfit.hosts.collection import listings
+
     for host in hosts_named():
         judged = [skill.judged for skill in installed.values() if skill.judged.places.get(host.name)]
         for listing in listings(judged, host):
@@ -73,7 +80,7 @@ def listing_budget(skills: Sequence[Summary]) -> Iterator[Clash]:
                 yield _overflow(listing, [installed[path] for path in listing.paths])
 
 
-def _overflow(listing: Listing, members: list[Summary]) -> Clash:
+def _overflow(listing: "Listing", members: list[Summary]) -> Clash:
     host, budget = listing.host, listing.host.budget
     assert budget and listing.root  # a listing is over only then
     is_certain = budget.sends_descriptions or listing.bare_size > budget.characters

@@ -38,31 +38,44 @@ def _competes(skill: Summary) -> bool:
 
 
 def _clashes(group: list[Summary]) -> Iterator[Clash]:
-    from skillfit.facts.similarity import similar_pairs, terms
-
     firsts: dict[str, Summary] = {}
     for skill in group:
         first = firsts.setdefault(" ".join((skill.description or "").lower().split()), skill)
         if first is not skill and not _are_copies(skill, first):
             yield _clash(skill, f"the description is the same as that of {_label(first)}", None)
-    distinct = list(firsts.values())
-    vocabularies = [terms(text) for text in firsts]
+    yield from _rivalries(list(firsts.values()))
+
+
+def _rivalries(skills: list[Summary]) -> Iterator[Clash]:
+    """For each skill, its closest rival among those before it."""
+    from skillfit.facts.similarity import similar_pairs, terms, words_for
+
+    vocabularies = [terms(skill.description or "") for skill in skills]
+
+    def is_marked(one: int, other: int) -> bool:
+        """Whether a word of its name, such as `kotlin`, is in its own description and not in the other."""
+        return any(
+            term in vocabularies[one] and term not in vocabularies[other]
+            for term in terms(_name(skills[one]))
+        )
+
+    reported = None
     for earlier, later, score, shared in similar_pairs(vocabularies, _RIVAL_SCORE):
-        skill, rival = distinct[later], distinct[earlier]
-        if _are_copies(skill, rival) or _are_linked(skill, rival):
+        skill, rival = skills[later], skills[earlier]
+        if later == reported or _are_copies(skill, rival) or _are_linked(skill, rival):
             continue
-        # A mark is a word of a skill's name that only its own description has, such as `kotlin`.
-        own, other = vocabularies[later].keys(), vocabularies[earlier].keys()
-        marks = [terms(_name(skill)).keys() & (own - other), terms(_name(rival)).keys() & (other - own)]
-        if _are_siblings(skill, rival, sum(map(bool, marks)), score):
-            continue
-        words = series([quoted(word) for word in shared[:_TERMS_SHOWN]])
-        if score >= _TWIN_SCORE and not any(marks):
-            yield _clash(skill, f"the description is nearly that of {_label(rival)}: both say {words}", None)
-        else:
-            yield _clash(
-                skill, f"{_label(rival)} may take the same requests: both say {words}", Severity.NOTE
-            )
+        marked = is_marked(later, earlier) + is_marked(earlier, later)
+        if not _are_siblings(skill, rival, marked, score):
+            reported = later
+            words = series([quoted(word) for word in words_for(shared, vocabularies[later])[:_TERMS_SHOWN]])
+            if score >= _TWIN_SCORE and not marked:
+                yield _clash(
+                    skill, f"the description is nearly that of {_label(rival)}: both say {words}", None
+                )
+            else:
+                yield _clash(
+                    skill, f"{_label(rival)} may take the same requests: both say {words}", Severity.NOTE
+                )
 
 
 def _name(skill: Summary) -> str:

@@ -71,7 +71,7 @@ def _is_delimited(reading: Reading, value: str) -> bool:
     if value[0] in "\"'" and value[-1] == value[0]:
         return True
     parsed = reading.parse(value) if value[0] in "\"'[" else None
-    root = parsed and parsed.yaml.root
+    root = parsed and parsed.root
     return bool(parsed and root and root.style and not parsed.oddities & BUN_YAML.refuses)
 
 
@@ -134,7 +134,7 @@ def _first_line(reading: Reading, body_start: int) -> str:
 
 
 def _as_javascript(node: Node) -> str:
-    """What JavaScript's `String` makes of a value; nothing of null."""
+    """What JavaScript's `String` makes of a value; nothing of null, and of a list no more than can matter."""
     match node.kind:
         case "text":
             return node.text
@@ -143,7 +143,9 @@ def _as_javascript(node: Node) -> str:
         case "mapping":
             return "[object Object]"
         case "list":
-            return ",".join(map(_as_javascript, node.items))
+            return ",".join(_as_javascript(item)[:_ENTRY_LIMIT] for item in node.items[:_ENTRY_LIMIT])[
+                : 2 * _ENTRY_LIMIT
+            ]
         case "boolean":
             return node.text.lower()
         case _:

@@ -46,7 +46,7 @@ def _repair(reading: Reading, block: str) -> str:
         block_indent = indent if value.startswith(("|", ">")) else None
         if not value or value[0] in "|>\"'":
             continue
-        if re.search(r":\s", value) or (value[0] in "[{@`" and not reading.parse(value).yaml.root):
+        if re.search(r":\s", value) or (value[0] in "[{@`" and not reading.parse(value).root):
             lines[number] = line.replace(f":{rest}", ":" + rest.replace(value, _in_quotes(value), 1), 1)
     return "\n".join(lines)
 
@@ -57,27 +57,25 @@ def _in_quotes(value: str) -> str:
 
 def _well_typed(fields: Fields) -> Fields:
     """Any scalar will do for text."""
-    _check_texts(fields.root, ("name", "description"))
+    _check_entries(fields.root, ("name", "description"), "metadata")
     if metadata := fields.get("metadata"):
-        _check_once(fields.root, "metadata")
         if metadata.kind != "mapping" and (metadata.kind != "null" or metadata.text):
             raise DroppedError(fields.fault("metadata", "a mapping"))
-        _check_texts(metadata, ("short-description",))
+        _check_entries(metadata, ("short-description",))
     return fields
 
 
-def _check_texts(mapping: Node, keys: tuple[str, ...]) -> None:
-    for key in keys:
-        _check_once(mapping, key)
-        if (node := mapping.get(key)) and not node.is_scalar:
-            raise DroppedError(
-                Fault("type", f"`{key}` is {node.described}, not text", "put the value in quotes", key)
-            )
-
-
-def _check_once(mapping: Node, key: str) -> None:
-    if [other.text for other, _ in mapping.pairs].count(key) > 1:
-        raise DroppedError(duplicate_fault(key))
+def _check_entries(mapping: Node, texts: tuple[str, ...], other: str | None = None) -> None:
+    """Each key that it reads must stand only once, and those in `texts` must hold a scalar."""
+    seen = set()
+    for key, value in mapping.pairs:
+        if key.text in seen:
+            raise DroppedError(duplicate_fault(key.text))
+        if key.text in texts and not value.is_scalar:
+            reason = f"`{key.text}` is {value.described}, not text"
+            raise DroppedError(Fault("type", reason, "put the value in quotes", key.text))
+        if key.text in texts or key.text == other:
+            seen.add(key.text)
 
 
 def _one_line(fields: Fields, key: str) -> str:
@@ -94,7 +92,7 @@ def _cut(description: str) -> Effect | None:
 def _apply_policy(reading: Reading) -> Effect | None:
     """Obey the sidecar. One that does not parse, or has a section that is no mapping, is passed over."""
     sidecar = reading.skill.document(_SIDECAR) if _SIDECAR in reading.skill.folder.files else None
-    root = reading.parse(sidecar.text).yaml.root if sidecar and "policy" in sidecar.text else None
+    root = reading.parse(sidecar.text).root if sidecar and "policy" in sidecar.text else None
     policy = root.get("policy") if root else None
     if not root or not policy:
         return None

@@ -36,7 +36,7 @@ def _block(reading: Reading) -> str:
 
 def _as_its_parser_reads(reading: Reading, block: str) -> str:
     """Its parser skips tabs in indentation, and lets a key follow a closing quote or bracket on the same line."""
-    if reading.parse(block).yaml.root:
+    if reading.parse(block).root:
         return block
     block = re.sub(r"(?m)^( *)\t[ \t]*+(?!- )", r"\1", block)
     return re.sub(rf"""(?m)^([\w-]+: +(?:{_CLOSED_VALUE}))[ \t]*+(?=[^\s#"'][^\n]*: )""", "\\1\n", block)
