@@ -6,7 +6,7 @@ import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from skillfit import __version__
 from skillfit.cli.console import prepare_streams, say
@@ -57,7 +57,7 @@ class _Formatter(argparse.RawDescriptionHelpFormatter):
 
 
 def add_command(
-    commands: "argparse._SubParsersAction[_Parser]", name: str, summary: str, examples: str
+    commands: "argparse._SubParsersAction[Any]", name: str, summary: str, examples: str
 ) -> argparse.ArgumentParser:
     """Add a command, or a command's subcommand, whose help ends with examples."""
     description = f"{summary[0].upper()}{summary[1:]}."

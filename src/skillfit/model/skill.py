@@ -45,6 +45,12 @@ class Skill:
         copy._documents = {path: doc for path, doc in self._documents.items() if doc and path not in files}
         return copy
 
+    def reuse_parses_of(self, earlier: "Skill") -> None:
+        """Take over the parse of each file that has the same bytes as in an earlier reading."""
+        for path, old in earlier._documents.items():
+            if old and (new := self.document(path)) and (new.raw, new.limits) == (old.raw, old.limits):
+                self._documents[path] = old
+
     @cached_property
     def entry(self) -> Document | None:
         """SKILL.md; None when it cannot be read, which `faults` explains."""
