@@ -111,6 +111,7 @@ def _print_schema(name: str) -> int:
 
 
 def _print_starter(target: Target, discovery: Discovery) -> int:
+    from skillfit.classify.programs import CORE_UTILITIES
     from skillfit.risk.contract.starter import starter_lines
 
     if not discovery.skills:
@@ -123,5 +124,5 @@ def _print_starter(target: Target, discovery: Discovery) -> int:
             f"{target.label}: holds {plural(len(named), 'skill')}, and a contract belongs to one\n"
             f"name its folder, such as {named[0].folder.path}"
         )
-    write_lines(starter_lines(named[0].load()))
+    write_lines(starter_lines(named[0].load(), CORE_UTILITIES))
     return 0

@@ -62,14 +62,23 @@ def dependency_mentions(document: Document) -> list[Mention]:
     found = list(_anywhere(document))
     for at, words in prose.find(_WORDS):
         found.append(Mention(prose.offset(at.start), _KIND_OF_WORD[" ".join(words.split())], words))
-    for offset, code in prose.inline_code:
-        program, _, arguments = code.strip().partition(" ")
-        if arguments and program.lower() in _PROGRAMS:
-            found.append(Mention(offset, "command", program.lower()))
+    for place, code in prose.inline_code:
+        if is_command(code):
+            found.append(Mention(prose.offset(place), "command", code.split()[0].lower()))
     for block in prose.prose.blocks:
         if block.language:
             found += _in_fence(block)
     return sorted(found)
+
+
+def is_command(code: str) -> bool:
+    """Whether inline code is a well-known program with an argument."""
+    words = code.split(None, 1)
+    return len(words) > 1 and words[0].lower() in _PROGRAMS
+
+
+def is_install(code: str) -> bool:
+    return _INSTALL.search(code.encode()) is not None
 
 
 def _anywhere(document: Document) -> Iterator[Mention]:
@@ -103,15 +112,23 @@ def _python_imports(code: str) -> Iterator[tuple[int, str]]:
         offset += len(code[index : match.start()].encode())
         index = match.start()
         for module in (match[1] or match[2]).split(","):
-            name = module.split()[0].partition(".")[0]
-            if name and name not in _PYTHON_STANDARD:
+            if name := python_package(module.split()[0]):
                 yield offset, name
 
 
 def _script_imports(code: str) -> Iterator[tuple[int, str]]:
     for match in _SCRIPT_IMPORT.finditer(code.encode()):
-        module = match[1].decode()
-        name = "/".join(module.split("/")[: 2 if module.startswith("@") else 1])
-        is_own = module.startswith((".", "/", "@/", "~/", "#"))  # the last three are a project's own aliases
-        if not (is_own or module.startswith("node:") or name in _NODE_STANDARD):
+        if name := script_package(match[1].decode()):
             yield match.start(), name
+
+
+def python_package(module: str) -> str | None:
+    """The package that an import needs; None for a standard or a relative one."""
+    name = module.partition(".")[0]
+    return name if name and name not in _PYTHON_STANDARD else None
+
+
+def script_package(module: str) -> str | None:
+    """The same for JavaScript and TypeScript, where `@/`, `~/` and `#` start a project's own aliases."""
+    name = "/".join(module.split("/")[: 2 if module.startswith("@") else 1])
+    return None if module.startswith((".", "/", "@/", "~/", "#", "node:")) or name in _NODE_STANDARD else name

@@ -25,14 +25,14 @@ _CONDITIONAL_OPENING = re.compile(rf"{_BEFORE_FIRST_WORD}(?:if|unless|when)(?!-?
 
 class Obligation(NamedTuple):
     offset: int  # on the line where the sentence starts
-    text: str
+    text: str  # with secrets masked
 
 
 def obligations(document: Document) -> list[Obligation]:
     """The sentences that order or forbid something, in order."""
     prose = document.fact(sentences)
     return [
-        Obligation(prose.offset(sentence.start), prose.written(sentence))
+        Obligation(prose.offset(sentence.start), prose.written(*sentence))
         for sentence, words in prose.by_sentence(_BINDING)
         if any(word not in _IMPERATIVES or _heads_clause(prose, sentence, at.start) for at, word in words)
     ]
@@ -57,12 +57,12 @@ def nested_conditionals(document: Document) -> list[int]:
 
 
 def _nested_items(prose: Sentences) -> Iterator[int]:
+    openings = {block.item: start for block, (start, _) in reversed(prose.blocks) if block.item}
     conditional: set[Item | None] = set()  # items that open with a condition, or lie under one that does
     for item in prose.prose.items:
-        place = prose.item_places.get(item)
-        opens = place is not None and _CONDITIONAL_OPENING.match(prose.text, place)
-        if place is not None and opens and item.parent in conditional:
-            yield place
+        opens = item in openings and _CONDITIONAL_OPENING.match(prose.text, openings[item])
+        if opens and item.parent in conditional:
+            yield openings[item]
         if opens or item.parent in conditional:
             conditional.add(item)
 

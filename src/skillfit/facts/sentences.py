@@ -3,13 +3,14 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from skillfit.core.spans import Span
 from skillfit.facts.scan import Regex
+from skillfit.facts.secrets import mask
 from skillfit.facts.terms import is_unspaced
 from skillfit.model.document import Document
-from skillfit.syntax.prose import Item, Prose, parse_prose
+from skillfit.syntax.prose import Prose, parse_prose
 
 OPAQUE = "\x01"  # stands for each character of inline code or of a URL: no word, but not nothing either
 
@@ -17,6 +18,7 @@ _URL = re.compile(r"https?://[^\s\x01]*[^\s\x01.,;:!?)]")
 _TAG = r"</?[A-Za-z][\w-]*(?:[ \t][^<>\n]*)?/?>|<!--[^\n>]*-->"
 _LINE_AFTER_TAGS = Regex(rf"(?m)^ {{0,3}}((?:(?:{_TAG})[ \t]*)+)([^\n]*)")
 _VERBATIM_TAG = rb"(?i)</?(?:pre|code|script|style|textarea)\b"
+_ACCENTED_LATIN = "[\u00c0-\u024f\u1e00-\u1eff]"
 _NOT_LETTERS = bytes(code for code in range(128) if not chr(code).isalpha())
 
 
@@ -32,36 +34,27 @@ class Sentences:
 
     def __init__(self, prose: Prose) -> None:
         self.prose = prose
-        pieces: list[str] = []
-        code: list[int] = []
-        first_pieces: dict[Item | None, int] = {}
-        self._offsets: list[int] = []
-        for block in prose.blocks:
-            if block.kind != "code":
-                first_pieces.setdefault(block.item, len(pieces))
-                for start, text, is_code in block.runs:
-                    if is_code:
-                        code.append(len(pieces))
-                    pieces.append(f"`{text}`" if is_code else text)
-                    self._offsets.append(start)
-                pieces.append("\n")
-                self._offsets.append(block.start)
+        blocks = [block for block in prose.blocks if block.kind != "code"]
+        runs = [run for block in blocks for run in (*block.runs, (block.start, "\n", False))]
+        self._offsets = [start for start, _, _ in runs]
+        pieces = [f"`{text}`" if is_code else text for _, text, is_code in runs]
         self._places = list(accumulate(map(len, pieces), initial=0))
-        self._written = "".join(pieces)
-        self.inline_code = [(self._offsets[index], pieces[index][1:-1]) for index in code]
-        self.item_places = {item: self._places[index] for item, index in first_pieces.items() if item}
-        for index in code:
+        self._written = mask("".join(pieces))
+        self.inline_code: list[tuple[int, str]] = []  # the place and the text of each
+        for index in [index for index, run in enumerate(runs) if run[2]]:
+            self.inline_code.append((self._places[index], runs[index][1]))
             pieces[index] = OPAQUE * len(pieces[index])
         self.text = _sentence_a_line("".join(pieces))
         self._searched = self.text.encode("ascii", "replace").lower()  # a byte a character, so places agree
+        firsts = accumulate([len(block.runs) + 1 for block in blocks], initial=0)
+        self.blocks = list(zip(blocks, pairwise([self._places[first] for first in firsts]), strict=True))
 
     def find(self, words: Words) -> Iterator[tuple[Span, str]]:
         """The place of each whole word, and the word in lower case."""
+        text = self.text
         for match in words.finditer(self._searched):
             start, end = match.span()
-            if not _joins(self.text[max(0, start - 2) : start][::-1]) and not _joins(
-                self.text[end : end + 2]
-            ):
+            if not (_joins(text[max(0, start - 2) : start][::-1]) or _joins(text[end : end + 2])):
                 yield Span(start, end), self._searched[start:end].decode()
 
     def by_sentence(self, words: Words) -> Iterator[tuple[Span, list[tuple[Span, str]]]]:
@@ -77,9 +70,9 @@ class Sentences:
         if held:
             yield sentence, held
 
-    def written(self, sentence: Span) -> str:
-        """A sentence as a reader sees it, inline code included."""
-        return self._written[sentence.start : sentence.end].strip()
+    def written(self, start: int, end: int) -> str:
+        """What lies between two places as a reader sees it, with its inline code, and with secrets masked."""
+        return self._written[start:end].strip()
 
     def offset(self, place: int) -> int:
         """An offset into the file, on the line of the first character from a place on that is no space."""
@@ -128,6 +121,5 @@ def is_mostly_non_latin(document: Document) -> bool:
     latin = len(plain.translate(None, _NOT_LETTERS))
     if len(text) - len(plain) <= latin:
         return False
-    letters = [character for character in text if character > "\x7f" and character.isalpha()]
-    accented = sum(letter < "\u0250" or "\u1e00" <= letter <= "\u1eff" for letter in letters)
-    return len(letters) - accented > latin + accented
+    latin += len(re.findall(_ACCENTED_LATIN, text))
+    return sum(map(str.isalpha, text)) > 2 * latin

@@ -94,7 +94,7 @@ def _largest_sections(path: str, outline: Outline) -> tuple[Evidence, ...]:
 def _where_to_start(outline: Outline) -> str:
     largest = _largest(outline)[0]
     is_part = largest.title and len(outline.sections) > 1
-    return f" The largest section is {quoted(largest.title)}." if is_part else ""
+    return f" The largest section is {quoted(largest.title.replace('`', ''))}." if is_part else ""
 
 
 def _late_obligations(
@@ -115,7 +115,7 @@ def _late_obligations(
             "obligations": [position_record(path, obligation) for obligation in late],
         },
         _obligation_lines(path, late),
-        f"State {'this rule' if len(late) == 1 else 'these rules'} near the top, before line {first_late_line:,}. "
+        f"State the {plural(len(late), 'late rule').removeprefix('1 ')} before line {first_late_line:,}. "
         "A closing reminder of an earlier rule is charged too, but does no harm.",
         "skill",
     )

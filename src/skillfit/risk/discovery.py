@@ -7,7 +7,7 @@ from skillfit.facts.secrets import mask
 from skillfit.facts.terms import Terms, count_terms
 from skillfit.model.document import Document
 from skillfit.model.skill import Skill
-from skillfit.risk.evidence import lines_at
+from skillfit.risk.evidence import lines_at, why_unread
 from skillfit.risk.records import Condition, DiscoveryFields, Evidence
 
 _SHORT_CHARACTERS = 48
@@ -155,8 +155,7 @@ def _parse_outcome(skill: Skill) -> tuple[str, str | None, int]:
     """The parse status, what is wrong, and where."""
     header, entry = skill.header, skill.folder.entry
     if skill.entry is None:
-        reasons = [fault.reason for fault in skill.faults if fault.path == entry]
-        return "missing", f"{entry} {reasons[0] if reasons else 'cannot be read'}", 0
+        return "missing", f"{entry} {why_unread(skill, entry) or 'is not there'}", 0
     if header.fault:
         return "invalid_yaml", header.fault.message, header.fault.span.start
     if header.duplicates:

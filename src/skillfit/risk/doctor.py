@@ -9,7 +9,17 @@ from skillfit.facts.secrets import mask
 from skillfit.model.skill import Skill
 from skillfit.risk.package import assess
 from skillfit.risk.plugins import Plugins
-from skillfit.risk.records import Assessment, Evidence, Package, PluginRoot, Report, Shape, by_severity
+from skillfit.risk.records import (
+    Assessment,
+    Evidence,
+    Package,
+    PluginRoot,
+    Report,
+    Role,
+    Shape,
+    by_severity,
+    simple_shape,
+)
 from skillfit.risk.references import referenced_lines
 from skillfit.risk.workspace import shape_issues
 from skillfit.source.disk import is_within
@@ -61,7 +71,7 @@ def _package(folder: str, skill: Skill, assessment: Assessment, namespace: str |
     if namespace:
         install_slug = f"{namespace}--{_slug(folder)}"
         return Package(f"{namespace}:{name}", path, namespace, install_slug, "plugin_skill", assessment)
-    role = "entry" if folder == _ROOT else "workspace_skill"
+    role: Role = "entry" if folder == _ROOT else "workspace_skill"
     return Package(name, path, None, _slug(assessment.public_name), role, assessment)
 
 
@@ -91,7 +101,7 @@ def _shape(
     if not packages:
         return Shape("non_skill_repository", "no SKILL.md entrypoint was discovered", root)
     if len(packages) == 1:
-        return Shape("simple_skill", "a single skill, fully analysed", root, packages[0].path)
+        return simple_shape(root, packages[0])
     if references:
         summary = f"root SKILL.md plus {len(packages) - 1} nested skill package(s)"
         return Shape("entry_skill_with_subskills", summary, root, entry, referenced)

@@ -1,11 +1,10 @@
 """Measures a package: its sizes, and where its sections and obligations lie."""
 
 from collections import Counter
-from itertools import accumulate, pairwise
+from itertools import pairwise
 
 from skillfit.core.text import shorten
 from skillfit.facts.obligations import obligations
-from skillfit.facts.secrets import mask
 from skillfit.facts.sentences import sentences
 from skillfit.facts.size import line_count, tokens_of, word_count
 from skillfit.model.document import Document, suffix_of
@@ -48,41 +47,39 @@ def _deferred_sizes(skill: Skill) -> list[int]:
     return sizes + [total_size(skill.folder.location, [path]) for path in too_large if skill.folder.location]
 
 
-class _Ruler:
-    """Counts the lines and tokens of a body that come before one of its lines."""
-
-    def __init__(self, entry: Document) -> None:
-        body = entry.data[entry.body_start :]
-        lines = body.split(b"\n")
-        self.first_line = line_count(entry.data[: entry.body_start]) + 1
-        self.lines = line_count(body)
-        self._size = len(body)
-        self._bytes = list(accumulate(map(len, lines), initial=0))
-        self._words = list(accumulate(map(word_count, body.decode().split("\n")), initial=0))
-        self.tokens = self.tokens_before(self.first_line + self.lines)
-
-    def tokens_before(self, line: int) -> int:
-        before = line - self.first_line
-        return tokens_of(min(self._size, self._bytes[before] + before), self._words[before])
-
-
 def outline_of(entry: Document) -> Outline:
-    ruler = _Ruler(entry)
-    placed = [
-        _placed(ruler, entry.position(offset)[0], mask(text)) for offset, text in entry.fact(obligations)
-    ]
-    return Outline(ruler.first_line, _sections(entry, ruler), tuple(placed))
-
-
-def _placed(ruler: _Ruler, line: int, text: str) -> PlacedObligation:
-    before = line - ruler.first_line
-    return PlacedObligation(
-        line,
-        text[:PREVIEW_CHARACTERS],
-        line_percent=_percent(before, ruler.lines),
-        token_percent=_percent(ruler.tokens_before(line), ruler.tokens),
-        band=_POSITION_BANDS[len(_POSITION_BANDS) * before // ruler.lines],
+    body = entry.data[entry.body_start :]
+    first, lines = line_count(entry.data[: entry.body_start]) + 1, line_count(body)
+    titles = _section_titles(entry, first)
+    found = [(entry.position(offset)[0], text) for offset, text in entry.fact(obligations)]
+    bounds = sorted({first, *titles, first + lines})
+    tokens = _tokens_before(body, first, {*bounds, *(line for line, _ in found)})
+    sections = (
+        Section(titles.get(start, ""), start, end - start, tokens[end] - tokens[start])
+        for start, end in pairwise(bounds)
     )
+    placed = (
+        PlacedObligation(
+            line,
+            text[:PREVIEW_CHARACTERS],
+            line_percent=_percent(line - first, lines),
+            token_percent=_percent(tokens[line], tokens[first + lines]),
+            band=_POSITION_BANDS[len(_POSITION_BANDS) * (line - first) // lines],
+        )
+        for line, text in found
+    )
+    return Outline(first, tuple(sections), tuple(placed))
+
+
+def _tokens_before(body: bytes, first_line: int, wanted: set[int]) -> dict[int, int]:
+    """For each wanted line of the file, the tokens of the body that come before it."""
+    lines = body.split(b"\n")
+    tokens, size, words = {first_line: 0}, 0, 0
+    for start, end in pairwise(sorted(wanted)):
+        part = b"\n".join(lines[start - first_line : end - first_line])
+        size, words = min(len(body), size + len(part) + 1), words + word_count(part.decode())
+        tokens[end] = tokens_of(size, words)
+    return tokens
 
 
 def _percent(part: int, whole: int) -> float:
@@ -90,21 +87,17 @@ def _percent(part: int, whole: int) -> float:
     return (2000 * part + whole) // (2 * whole) / 10
 
 
-def _sections(entry: Document, ruler: _Ruler) -> tuple[Section, ...]:
-    """The body, cut at the highest level of heading that occurs twice. The parts add up to the whole."""
-    headings = [block for block in entry.fact(sentences).prose.blocks if block.level]
-    levels = Counter(heading.level for heading in headings)
+def _section_titles(entry: Document, first_line: int) -> dict[int, str]:
+    """The headings by line, down to the highest level that occurs twice."""
+    prose = entry.fact(sentences)
+    headings = [(block, places) for block, places in prose.blocks if block.level]
+    levels = Counter(block.level for block, _ in headings)
     depth = min((level for level, count in levels.items() if count > 1), default=6)
-    titles = {entry.position(h.start)[0]: shorten(mask(h.text), 80) for h in headings if h.level <= depth}
-    starts = list(titles)
-    opening = entry.data[entry.body_start : headings[0].start if headings else None]
-    if starts and not opening.strip() and headings[0].level <= depth:
-        del starts[0]  # blank lines before the first heading belong to it
-        titles[ruler.first_line] = next(iter(titles.values()))
-    bounds = sorted({ruler.first_line, *starts, ruler.first_line + ruler.lines})
-    return tuple(
-        Section(
-            titles.get(start, ""), start, end - start, ruler.tokens_before(end) - ruler.tokens_before(start)
-        )
-        for start, end in pairwise(bounds)
-    )
+    titles: dict[int, str] = {}
+    for block, places in headings:
+        if block.level <= depth:
+            opens_body = not titles and not entry.data[entry.body_start : block.start].strip()
+            titles[first_line if opens_body else entry.position(block.start)[0]] = shorten(
+                prose.written(*places), 80
+            )
+    return titles

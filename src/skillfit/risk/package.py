@@ -60,10 +60,10 @@ def assess(skill: Skill) -> Assessment:
 def _notices(skill: Skill, entry: Document) -> Iterator[str]:
     if is_mostly_non_latin(entry):
         yield _NOT_ENGLISH
+    findings = {CONTRACT_FILE} if skill.entry else {CONTRACT_FILE, entry.path}
     for fault in skill.faults:
-        is_a_finding = fault.path == CONTRACT_FILE or (fault.path == entry.path and skill.entry is None)
-        if not is_a_finding:
+        if fault.path not in findings:
             yield mask(f"{skill.folder.shown(fault.path)} {fault.reason}.")
     for link in skill.folder.symlinks:
-        if not link.followed:
+        if not link.followed and link.path not in findings:
             yield mask(f"{skill.folder.shown(link.path)} is a link out of the target, and was not read.")

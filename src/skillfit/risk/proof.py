@@ -19,13 +19,13 @@ SURFACES = ("routes", "rules", "commands", "dependencies", "tests")
 _TRACE_FOLDER = ".skillspec"
 _OPERATIONS_SHOWN = 5
 _NOUNS = {
-    "command": "command",
-    "tool": "tool",
-    "install": "install",
-    "package": "import",
-    "api": "API",
-    "auth": "sign-in",
-    "env": "environment variable",
+    "command": "commands",
+    "tool": "CLI or MCP",
+    "install": "installs",
+    "package": "imports",
+    "api": "APIs",
+    "auth": "authentication",
+    "env": "environment variables",
 }
 
 
@@ -75,7 +75,7 @@ def _invalid(contract: Contract) -> Condition:
 
 def _undeclared(entry: Document, path: str, mentions: list[Mention], contract: Contract | None) -> Condition:
     kinds = Counter(mention.kind for mention in mentions)
-    breakdown = ", ".join(f"{_NOUNS[kind]} {count:,}" for kind, count in kinds.most_common())
+    breakdown = ", ".join(f"{_NOUNS[kind]}: {count:,}" for kind, count in kinds.most_common())
     return Condition(
         "implicit_dependency_contract",
         "high",
@@ -98,7 +98,7 @@ def _no_contract(
         "missing_behavior_contract",
         "high",
         20,
-        f"the prose has the agent act ({series(list(map(quoted, words)))}), with no valid `{CONTRACT_FILE}`",
+        f"the prose calls for action ({series(list(map(quoted, words)))}), with no valid `{CONTRACT_FILE}`",
         {"operational_words": words, "threshold_count": 1, "valid_contracts": 0},
         lines_at(entry, path, [offset for offset, _ in found]),
         _first(contract)
@@ -113,7 +113,7 @@ def _no_proof(path: str, contract: Contract | None) -> Condition:
         "missing_trace_proof_surface",
         "medium",
         10,
-        f"0 tests and no trace in a valid contract, and no file in `{_TRACE_FOLDER}/`",
+        f"the skill has 0 tests and no `trace` in a valid contract, and no recorded run in `{_TRACE_FOLDER}/`",
         {"tests": 0, "traces": 0, "trace_files": 0, "required_count": 1},
         (Evidence(path, 1, ""),),
         f"{_first(contract)}Add `tests` to `{CONTRACT_FILE}`, each a real request and the route or rules that "

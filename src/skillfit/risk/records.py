@@ -10,6 +10,7 @@ LATE_PERCENT = 60
 
 # What has to change to remove a finding. None: nothing should, since the cure is worse than the fault.
 Lever = Literal["skill", "contract", "workspace"] | None
+Role = Literal["entry", "plugin_skill", "workspace_skill"]
 ShapeKind = Literal[
     "plugin_workspace",
     "non_skill_repository",
@@ -187,7 +188,7 @@ class Package(NamedTuple):
     path: str  # of SKILL.md, from the target
     plugin_name: str | None
     install_slug: str
-    role: Literal["entry", "plugin_skill", "workspace_skill"]
+    role: Role
     assessment: Assessment
 
 
@@ -204,6 +205,10 @@ class Shape(NamedTuple):
     primary_skill: str | None = None
     referenced_skill_paths: tuple[str, ...] = ()
     plugin_roots: tuple[PluginRoot, ...] = ()
+
+
+def simple_shape(root: str, package: Package) -> Shape:
+    return Shape("simple_skill", "a single skill, fully analysed", root, package.path)
 
 
 class Report(NamedTuple):
@@ -259,6 +264,11 @@ class Report(NamedTuple):
             return min(self.single.editable_points, self.single.headline)
         left = [package.assessment.score - package.assessment.editable_points for package in self.packages]
         return (self.score or 0) - max([*left, capped_sum(self.shape_issues)])
+
+    def of_package(self, package: Package) -> "Report":
+        """The report on one of its packages, as a simple skill."""
+        folder = package.assessment.entry.rpartition("/")[0] or "."
+        return Report(folder, self.source_kind, self.commit, simple_shape(folder, package), (package,))
 
     def ranked(self) -> list[Package]:
         """The packages, those most worth an author's time first."""

@@ -90,7 +90,7 @@ SIGNALS = {
         "No behaviour contract",
         "proof_gap",
         (basis.VERIFIABLE, basis.PROCESS, basis.FOCUS),
-        "take a route or cross a limit that nothing checks",
+        "cross a limit that nothing checks",
         "Write a contract",
     ),
     "missing_trace_proof_surface": Signal(

@@ -4,12 +4,30 @@ from collections.abc import Iterator, Sequence
 
 from skillfit.core.text import plural
 from skillfit.report.doctor.markup import Html, element
-from skillfit.risk.bands import BANDS, MAX_SCORE
+from skillfit.risk.bands import BANDS, MAX_SCORE, band_of
 from skillfit.risk.records import LATE_PERCENT, Assessment, Condition, Report
 
+_BAND_WIDTH = MAX_SCORE // len(BANDS)
+_BAR_HEIGHT = 50
 _MAP_HEIGHT = 64
 _HISTOGRAM_STEP = 5
-_HISTOGRAM_HEIGHT = 96
+_HISTOGRAM_HEIGHT = 112
+# Names short enough for a finding's part of the bar.
+_CAUSES = {
+    "missing_or_malformed_frontmatter": "frontmatter",
+    "ambiguous_short_description": "description",
+    "overbroad_description": "description",
+    "description_listing_budget_risk": "listing",
+    "large_activation_body": "large body",
+    "large_activation_surface": "not deferred",
+    "medium_activation_surface": "share",
+    "primacy_bias_late_obligations": "late rules",
+    "instruction_density": "density",
+    "implicit_dependency_contract": "dependencies",
+    "missing_behavior_contract": "no contract",
+    "missing_trace_proof_surface": "no tests",
+    "invalid_behavior_contract": "invalid contract",
+}
 
 
 def _box(classes: str, left: float, width: float, top: float, height: float, title: str = "") -> Html:
@@ -41,11 +59,14 @@ def make_up(one: Assessment) -> Html:
         (c for c in one.conditions if c.points), key=lambda c: (order.get(str(c.lever), 2), -c.points)
     )
     label = "; ".join(f"{condition.signal.title}: {condition.points}" for condition in charged) or "No points"
-    parts = [_box("track", 0, 100, 0, 36), *_segments(charged)]
+    parts = [_box("track", 0, 100, 0, _BAR_HEIGHT), *_segments(charged)]
     if one.mitigation and one.score:
         title = f"The contract takes off {one.score - one.headline}"
-        parts.append(_box("mitigated", one.headline, one.score - one.headline, 0, 36, title))
-    return _picture("make-up", 66, label, parts, _scale(42))
+        parts.append(_box("mitigated", one.headline, one.score - one.headline, 0, _BAR_HEIGHT, title))
+    names = [
+        element("text.axis.centred", b.level, x=f"{b.lowest + 12.5}%", y=_BAR_HEIGHT + 24) for b in BANDS
+    ]
+    return _picture("make-up", _BAR_HEIGHT + 30, label, parts, _scale(_BAR_HEIGHT + 4), names)
 
 
 def _segments(conditions: Sequence[Condition]) -> Iterator[Html]:
@@ -53,15 +74,15 @@ def _segments(conditions: Sequence[Condition]) -> Iterator[Html]:
     left = 0.0
     for condition in conditions:
         width, title = condition.points * unit, f"{condition.signal.title}: {condition.points} points"
-        yield _box(f"segment.by-{condition.lever or 'none'}", left, width, 0, 36, title)
-        yield element("text.points", str(condition.points), x=f"{left + width / 2:.4g}%", y=23)
+        middle = f"{left + width / 2:.4g}%"
+        yield _box(f"segment.by-{condition.lever or 'none'}", left, width, 0, _BAR_HEIGHT, title)
+        yield element("text.points", str(condition.points), x=middle, y=22)
+        yield element("text.points.cause", _CAUSES[condition.id], x=middle, y=39)
         left += width
 
 
 def _scale(top: int) -> Iterator[Html]:
-    for band in BANDS:
-        yield _box(f"band.{band.level}", band.lowest, 25, top, 5)
-        yield element("text.axis.centred", band.level, x=f"{band.lowest + 12.5}%", y=top + 20)
+    return (_box(f"band.{band.level}", band.lowest, _BAND_WIDTH, top, 5) for band in BANDS)
 
 
 def histogram(report: Report) -> Html:
@@ -73,14 +94,14 @@ def histogram(report: Report) -> Html:
     for index, count in enumerate(counts):
         low, height = index * _HISTOGRAM_STEP, max(3, (_HISTOGRAM_HEIGHT - 16) * count // max(counts))
         high = MAX_SCORE if index == len(counts) - 1 else low + _HISTOGRAM_STEP - 1
-        top, classes = _HISTOGRAM_HEIGHT - height, f"band.{BANDS[low // 25].level}"
+        top, classes = _HISTOGRAM_HEIGHT - height, f"band.{band_of(low).level}"
         if count:
             columns.append(
                 _box(classes, low, _HISTOGRAM_STEP, top, height, f"{low}–{high}: {plural(count, 'package')}")
             )
             columns.append(element("text.axis.centred.count", f"{count:,}", x=f"{low + 2.5}%", y=top - 4))
     label = ", ".join(f"{count} {level}" for level, count in report.band_counts().items())
-    return _picture("histogram", _HISTOGRAM_HEIGHT + 28, label, columns, _scale(_HISTOGRAM_HEIGHT + 3))
+    return _picture("histogram", _HISTOGRAM_HEIGHT + 12, label, columns, _scale(_HISTOGRAM_HEIGHT + 3))
 
 
 def body_map(one: Assessment, *, small: bool = False) -> Html:

@@ -87,18 +87,22 @@ def _fragment_lines(report: Report, depth: int, with_packages: bool) -> Iterator
         panel("Likely consequence", element("p", wording.likely_consequence(report))),
         panel("Recommended next step", element("p", rich(" ".join(wording.next_steps(report))))),
     )
+    yield panel(wording.MEASURES_HEADING, element("p", wording.MEASURES))
     if with_packages and report.status == "workspace":
         yield f"<section>{element(f'h{depth}', 'Packages')}"
         yield from tables.package_table(report)
         yield "</section>"
-    yield panel(wording.MEASURES_HEADING, element("p", wording.MEASURES))
     yield panel(wording.BASIS_HEADING, _citations(report))
     yield "</div>"
 
 
 def _baseline(report: Report) -> Html:
     score = report.score
-    figure = element("p", element("strong", "–" if score is None else str(score)), element("span", "of 100"))
+    figure = element(
+        "p",
+        element("strong", "–" if score is None else str(score)),
+        element("span", "risk, of 100" if score is not None else "not scored"),
+    )
     (_, verdict), *rows = wording.baseline(report)
     facts = element(
         "dl.facts", (element("div", element("dt", label), element("dd", value)) for label, value in rows)

@@ -9,7 +9,7 @@ from skillfit.risk.records import LATE_PERCENT, Assessment, Condition, Evidence,
 
 _LINES_OPEN = 3
 _LINES_LISTED = 200
-_SECTIONS_LISTED = 30
+_SECTIONS_LISTED = 16
 
 
 def level_tag(level: str) -> Html:
@@ -128,7 +128,7 @@ def _section_row(section: Section, most: int) -> Html:
     return element(
         "tr",
         element("td.at", f"{section.line:,}"),
-        element("th", section.label, scope="row", dir="auto"),
+        element("th", rich(section.label), scope="row", dir="auto"),
         element("td", charts.bar(section.tokens / (most or 1))),
         element("td", f"{section.tokens:,}"),
     )

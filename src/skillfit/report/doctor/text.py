@@ -79,7 +79,7 @@ def _findings(report: Report, style: Style) -> Iterator[str]:
     for spread in wording.spreads(report):
         where = printable(f"such as {wording.place(spread.example.evidence[0])}")
         name = style("bold", spread.example.id)
-        yield f"- {name}: {wording.reach(spread, report)}, {spread.points:,} points in all, {style('dim', where)}"
+        yield f"- {name}: +{spread.points:,}, {wording.reach(spread, report)}, {style('dim', where)}"
 
 
 def _finding(condition: Condition, style: Style) -> str:

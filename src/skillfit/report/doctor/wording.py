@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from skillfit.core.text import plural, series
+from skillfit.core.text import plural
 from skillfit.risk.bands import MAX_SCORE, band_of
 from skillfit.risk.basis import REGISTRY, Basis
 from skillfit.risk.records import Assessment, Condition, Evidence, Lever, Package, Report, capped_sum
@@ -23,8 +23,8 @@ MEASURES = (
 )
 LEVERS: dict[Lever, str] = {
     "skill": "edit SKILL.md",
-    "contract": "in the contract",
-    "workspace": "in the workspace",
+    "contract": "edit skill.spec.yml",
+    "workspace": "across packages",
     None: "no edit advised",
 }
 
@@ -121,12 +121,15 @@ def edits(conditions: Iterable[Condition]) -> list[Condition]:
 
 
 def spreads(report: Report, *, worth_editing: bool = False) -> list[Spread]:
-    """Each finding that a workspace's packages have, the costliest in all first."""
+    """Each finding that a workspace's packages have, the costliest in all first.
+
+    With `worth_editing`, findings that call for no edit are left out, and those that call for one edit are joined.
+    """
     groups = defaultdict(list)
     for package in () if report.single else report.ranked():
         conditions = package.assessment.conditions
         for condition in edits(conditions) if worth_editing else conditions:
-            groups[condition.id].append(condition)
+            groups[condition.signal.remedy if worth_editing else condition.id].append(condition)
     found = (Spread(group[0], len(group), sum(c.points for c in group)) for group in groups.values())
     return sorted(found, key=lambda spread: -spread.points)
 
@@ -140,7 +143,7 @@ def reach(spread: Spread, report: Report) -> str:
     """How much of a workspace a finding concerns."""
     if not spread.packages:
         return spread.example.summary
-    return f"{spread.packages:,} of {plural(len(report.packages), 'package')}"
+    return f"summed over {spread.packages:,} of {plural(len(report.packages), 'package')}"
 
 
 def all_conditions(report: Report) -> Iterator[Condition]:
@@ -155,13 +158,12 @@ def sources(conditions: Iterable[Condition]) -> list[Basis]:
 
 
 def consequence_of(conditions: Sequence[Condition]) -> str:
-    """What the first three findings by cost may lead to. Those worth acting on come first."""
+    """What the two costliest findings may lead to. Those worth acting on come first."""
     costliest = edits(conditions) or conditions
-    clauses = [clause for clause in dict.fromkeys(c.signal.consequence for c in costliest) if clause][:3]
+    clauses = [clause for clause in dict.fromkeys(c.signal.consequence for c in costliest) if clause]
     if not clauses:
         return "Nothing here makes an agent more likely to go astray."
-    second = f" It may also {clauses[2]}." if len(clauses) > 2 else ""
-    return f"An agent may {series(clauses[:2], 'or')}.{second}"
+    return f"An agent may {'. It may also '.join(clauses[:2])}."
 
 
 def likely_consequence(report: Report) -> str:

@@ -8,6 +8,7 @@ from skillfit.core.text import quoted, shorten
 from skillfit.facts.secrets import mask
 from skillfit.model.document import Document
 from skillfit.model.skill import Skill
+from skillfit.risk.evidence import why_unread
 from skillfit.risk.records import Evidence
 from skillfit.syntax.yaml import parse_yaml
 from skillfit.syntax.yaml_nodes import Node
@@ -36,7 +37,7 @@ class Contract(NamedTuple):
 def load_contract(skill: Skill) -> Contract | None:
     """None when the skill has no such file."""
     document = skill.document(CONTRACT_FILE)
-    if document is None and not (reason := _why_unread(skill)):
+    if document is None and not (reason := why_unread(skill, CONTRACT_FILE)):
         return None
     path = mask(skill.folder.shown(CONTRACT_FILE))
     if document is None:
@@ -46,15 +47,6 @@ def load_contract(skill: Skill) -> Contract | None:
         Evidence(path, document.position(offset)[0], mask(message)) for offset, message in sorted(problems)
     ]
     return Contract(path, {} if errors else sections, tuple(errors))
-
-
-def _why_unread(skill: Skill) -> str | None:
-    reasons = [fault.reason for fault in skill.faults if fault.path == CONTRACT_FILE]
-    if any(link.path == CONTRACT_FILE for link in skill.folder.symlinks):
-        reasons.append("is a link out of the target, and was not read")
-    if CONTRACT_FILE in skill.subfolders:
-        reasons.append("is a folder, not a file")
-    return reasons[0] if reasons else None
 
 
 def _parse(skill: Skill, document: Document) -> tuple[Any, list[tuple[int, str]]]:
