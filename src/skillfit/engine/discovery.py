@@ -92,16 +92,18 @@ def discover(targets: Sequence[Target], configs: Configs | None = None) -> Disco
     configs = configs or Configs()
     search = find_skills(targets)
     named = {target.location for target in targets}
-    skills = []
-    for folder in search.skills:
-        config = configs.of_skill(folder)
-        kept = _without_excluded(folder, config, named) if config.exclude else folder
-        if kept:
-            skills.append(Found(kept, config))
+    skills = [found for folder in search.skills if (found := configured(folder, configs, named))]
     first = targets[0] if targets else None
     config = configs.nearest(first.location) if first and not first.isolated else configs.isolated
     skipped = [fault for fault in search.skipped if not config.excludes(os.path.abspath(fault.path))]
     return Discovery(skills, skipped, config, len(search.skills) - len(skills))
+
+
+def configured(folder: SkillFolder, configs: Configs, named: set[str]) -> Found | None:
+    """A skill with its config; None if that excludes it. `named` holds the targets' locations."""
+    config = configs.of_skill(folder)
+    kept = _without_excluded(folder, config, named) if config.exclude else folder
+    return Found(kept, config) if kept else None
 
 
 def _without_excluded(folder: SkillFolder, config: Config, named: set[str]) -> SkillFolder | None:
