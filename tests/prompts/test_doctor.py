@@ -40,6 +40,11 @@ def test_one_prompt_gets_the_verdict_that_it_has_in_the_library(tree, run, path)
     assert run("prompts", "doctor", path).out == EVA_LINES.removeprefix("PASS tidy-imports\n")
 
 
+def test_a_skipped_prompt_is_checked_when_it_is_named(tree, run):
+    tree(prompt(aliases="[x]") | prompt("_new", aliases="[x]"))
+    assert "alias 'x' collides with demo" in problems(run("prompts", "doctor", "prompts/_new"))
+
+
 def test_a_library_may_have_any_name_and_a_prompt_may_be_called_prompts(tree, run):
     files = prompt("a") | prompt("prompts")
     tree({path.replace("prompts/", "team/", 1): text for path, text in files.items()})

@@ -29,7 +29,7 @@ class PromptFolder(NamedTuple):
 
 
 class Library(NamedTuple):
-    """Both lists are sorted by name."""
+    """Prompts sorted by name. One that counts only because it was named comes last, and so takes no alias away."""
 
     prompts: list[PromptFolder]  # all of them, since any may own an alias
     chosen: list[PromptFolder]  # those that the path stands for
@@ -48,8 +48,9 @@ def find_library(location: str, skip_prefixes: tuple[str, ...]) -> Library:
         return Library([], [])
     fence, real = _fence(shelf), os.path.realpath(folder)
     named = _prompt_folder(folder, fence if is_shelved and is_within(real, fence) else real)
-    others = (_prompt_folder(other, fence) for other in _subfolders(shelf, skip_prefixes) if other != folder)
-    return Library(sorted([named, *others], key=lambda prompt: prompt.name), [named])
+    beside = filter(_has_prompt_files, _subfolders(shelf, skip_prefixes))
+    prompts = [named if other == folder else _prompt_folder(other, fence) for other in beside]
+    return Library(prompts if named in prompts else [*prompts, named], [named])
 
 
 def library_nearby(location: str) -> str | None:
