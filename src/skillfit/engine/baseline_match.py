@@ -3,20 +3,21 @@
 import os
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from unicodedata import normalize
 
-from skillfit.core.findings import Finding
-from skillfit.core.fingerprints import digest, source_line, text_at_fault
+from skillfit.core.findings import Finding, Location
+from skillfit.core.fingerprints import digest
 from skillfit.core.text import well_formed
 from skillfit.engine.baseline_file import Entry
 from skillfit.engine.discovery import Found
 from skillfit.facts.secrets import mask
-from skillfit.model.document import Document
 from skillfit.rules.registry import COLLECTION_RULES
 from skillfit.source.disk import is_within, repository_root
 
 COLLECTION_RULE_NAMES = frozenset(rule.name for rule in COLLECTION_RULES)
+# These findings do not show the text at fault, so a new credential or hidden message would pass for the old one.
+_KNOWN_BY_CONTENT = ("secret", "invisible-character")
 
 
 class Anchor:
@@ -44,37 +45,37 @@ class Anchor:
 
 
 def entries_of(findings: Iterable[Finding], skills: Iterable[Found], anchor: Anchor) -> list[Entry]:
-    """The entry that would stand for each finding."""
+    """The entry that would stand for each finding. Nothing in it depends on a position or on wording."""
     by_path = {found.folder.path: found for found in skills}
-    folder_path = lru_cache(maxsize=None)(anchor.folder_path)
-    file_path = lru_cache(maxsize=None)(anchor.file_path)
+    folder_path, file_path = cache(anchor.folder_path), cache(anchor.file_path)
 
     @lru_cache(maxsize=1)
     def lines_of(skill: str, file: str) -> list[str]:
-        document: Document | None = by_path[skill].load().document(file)
+        document = by_path[skill].load().document(file)
         return document.text.split("\n") if document else []
 
     entries = []
     for finding in findings:
         folder = finding.skill or os.path.dirname(finding.path) or "."
-        file = os.path.relpath(finding.path, folder)
-        text, context = text_at_fault(finding), source_line(finding)
-        if finding.rule == "secret":  # masked, a new credential would pass for the one that it replaced
-            text = _marked_text(finding, lines_of(finding.skill, file.replace(os.sep, "/")))
-        elif finding.measure is not None:
-            context = ""
-            if finding.rule in COLLECTION_RULE_NAMES:  # a folder's total, whichever of its skills shows it
-                file = ".."
+        file = os.path.relpath(finding.path, folder).replace(os.sep, "/")
+        fault, excerpt = finding.subject, finding.location.excerpt
+        if finding.rule in _KNOWN_BY_CONTENT:
+            fault = _concealed_text(finding.location, lines_of(finding.skill, file))
+        if finding.rule in COLLECTION_RULE_NAMES and finding.measure is not None:
+            file = ".."  # a folder's total, whichever of its skills shows it
+        line = excerpt.text if excerpt and finding.measure is None else ""
         path = file_path(folder_path(os.path.abspath(folder)), file)
-        entries.append(Entry(path, finding.rule, digest(text), digest(context, length=6), finding.measure))
+        entries.append(Entry(path, finding.rule, digest(fault), digest(line, length=6), finding.measure))
     return entries
 
 
-def _marked_text(finding: Finding, lines: Sequence[str]) -> str:
-    at = finding.location
-    marked = list(lines[at.line - 1 : at.end_line]) or [""]
-    marked[-1] = marked[-1][: at.end_column - 1]
-    return "\n".join(marked)[at.column - 1 :]
+def _concealed_text(at: Location, lines: Sequence[str]) -> str:
+    """The marked text, unmasked, and whatever is invisible in the rest of its line."""
+    *first, last = lines[at.line - 1 : at.end_line] or [""]
+    marked = "\n".join((*first, last[: at.end_column - 1]))[at.column - 1 :]
+    return marked + "".join(
+        character for character in last[at.end_column - 1 :] if not character.isprintable()
+    )
 
 
 def pair(current: Sequence[Entry], accepted: Counter[Entry]) -> list[Entry | None]:

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache
 
 from skillfit.engine.baseline_file import Entry
 from skillfit.engine.baseline_match import COLLECTION_RULE_NAMES, Anchor
@@ -27,7 +27,7 @@ class Scope:
             for found in extent.discovery.skills
         }
         self._is_whole = extent.only is None and all(map(self._was_searched, self._still_there()))
-        self._covers_file = lru_cache(maxsize=None)(self._looked_at)
+        self._covers_file = cache(self._looked_at)
 
     def covers(self, entry: Entry) -> bool:
         """Whether this run would have found the entry's fault, were it still there."""

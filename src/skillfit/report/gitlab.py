@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from skillfit.core.findings import Finding, Severity
-from skillfit.core.fingerprints import digest, text_at_fault
+from skillfit.core.fingerprints import digest
 from skillfit.core.text import printable
 from skillfit.report.json_report import to_json
 
@@ -17,7 +17,7 @@ def render_gitlab(findings: Sequence[Finding]) -> list[str]:
     issues = []
     for finding in findings:
         at = finding.location
-        identity = at.path, finding.rule, digest(text_at_fault(finding))
+        identity = at.path, finding.rule, digest(finding.subject)
         seen[identity] += 1
         issue = {
             "check_name": finding.rule,
