@@ -1,0 +1,54 @@
+"""Everything that skillfit says about one skill. `scan` and the hosted page both report this."""
+
+from typing import Any, NamedTuple
+
+from skillfit.classify.schema import Classification
+from skillfit.classify.verdict import classify
+from skillfit.core.findings import Finding, in_file_order
+from skillfit.engine.config import ISOLATED_CONFIG, Config
+from skillfit.engine.skill_check import Checked, SkillCheck
+from skillfit.hosts.judge import Judged, judge
+from skillfit.model.skill import Skill
+from skillfit.report.classify_json import classification_record
+from skillfit.report.hosts_json import verdict_records
+from skillfit.report.json_report import finding_record, severity_counts
+from skillfit.risk.doctor import diagnose_skill
+from skillfit.risk.records import Report
+
+
+class Analysis(NamedTuple):
+    """What `check`, `hosts`, `doctor` and `classify` make of a skill taken alone. It holds no parse."""
+
+    checked: Checked  # what the rules about collections take
+    judged: Judged
+    report: Report
+    classification: Classification | None  # None when SKILL.md cannot be read
+
+    @property
+    def findings(self) -> list[Finding]:
+        return sorted(self.checked.findings, key=in_file_order)
+
+
+def analyse(skill: Skill, config: Config = ISOLATED_CONFIG) -> Analysis:
+    """Each file is read and parsed once for all four."""
+    return Analysis(
+        SkillCheck(skill, config).run(),
+        judge(skill, config.hosts),
+        diagnose_skill(skill),
+        classify(skill) if skill.entry else None,
+    )
+
+
+def analysis_record(analysis: Analysis) -> dict[str, Any]:
+    """Ready for JSON, with secrets masked. Of the doctor's report it holds the headline."""
+    summary, findings, report = analysis.checked.summary, analysis.findings, analysis.report
+    return {
+        "path": summary.folder.path,
+        "name": summary.name,
+        "summary": severity_counts(findings),
+        "findings": [finding_record(finding) for finding in findings],
+        "verdicts": verdict_records(analysis.judged),
+        "score": report.score,
+        "level": report.level,
+        "class": classification_record(analysis.classification) if analysis.classification else None,
+    }

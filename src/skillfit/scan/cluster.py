@@ -1,0 +1,71 @@
+"""Workers on a Dask cluster. Its scheduler runs a task again elsewhere when a worker dies."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from typing import Any
+from uuid import uuid4
+
+import distributed
+
+from skillfit.core.errors import SkillfitError
+from skillfit.scan.dispatch import Pending, WorkerLostError, Workers
+from skillfit.scan.work import Task
+
+_CONNECT_SECONDS = 10
+_FIRST_WORKER_SECONDS = 120
+_TASKS_PER_THREAD = 8
+_LEAST_CAPACITY = 64  # leaves work for workers that join later
+
+
+@contextmanager
+def cluster_workers(address: str) -> Iterator[Workers]:
+    """The cluster whose scheduler is at `address`. It keeps running after the block."""
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # its tracebacks repeat our errors
+    dask: Any = distributed  # only partly typed
+    try:
+        client = dask.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise SkillfitError(
+            f"{address}: no Dask scheduler answers there; start one with `dask scheduler`"
+        ) from error
+    with client:
+        try:
+            client.wait_for_workers(1, timeout=_FIRST_WORKER_SECONDS)
+        except TimeoutError as error:
+            raise SkillfitError(
+                f"{address}: has no worker; start one with `dask worker {address}`"
+            ) from error
+        yield _Cluster(client, address)
+
+
+class _Cluster:
+    def __init__(self, client: Any, address: str) -> None:
+        self._client, self._address = client, address
+        self.capacity = max(_LEAST_CAPACITY, _TASKS_PER_THREAD * sum(client.nthreads().values()))
+
+    def start(self, task: Task) -> Pending:
+        with self._translating():
+            return partial(self._result, self._client.submit(task, key=f"skillfit-scan-{uuid4().hex}"))
+
+    def run_apart(self, task: Task) -> bytes:
+        return self.start(task)()
+
+    def _result(self, future: Any) -> bytes:
+        with self._translating():
+            return bytes(future.result())
+
+    @contextmanager
+    def _translating(self) -> Iterator[None]:
+        try:
+            yield
+        except distributed.KilledWorker as error:
+            raise WorkerLostError from error
+        except SkillfitError:
+            raise
+        except Exception as error:
+            raise SkillfitError(
+                f"{self._address}: the cluster failed with {type(error).__name__}\n"
+                "check that it is running, and that its scheduler and workers have this version of skillfit"
+            ) from error

@@ -1,0 +1,76 @@
+"""Real processes and a real cluster, and what happens when they die."""
+
+import json
+import os
+import signal
+import subprocess
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+
+from skillfit.scan.dispatch import lines_of
+from skillfit.scan.jobs import Failure, Source
+from skillfit.scan.local import local_workers
+from tests.support import SKILLFIT, skill_md
+from tests.targets.packing import zipped
+from tools.dask_cluster import dask_cluster
+from tools.scan_benchmark import generate
+
+TARGETS = ("x.zip", "registry", "gone")
+
+
+@pytest.fixture
+def expected(tree, scan):
+    generate(tree({"x.zip": zipped({"SKILL.md": skill_md()})}) / "registry", 200)
+    return scan(*TARGETS).out
+
+
+@contextmanager
+def scan_under_way(*options):
+    """A real scan that has written its first lines."""
+    command, output = [*SKILLFIT, "scan", *TARGETS, "-o", "out", *options], Path("out")
+    with subprocess.Popen(
+        command, stderr=subprocess.PIPE, env={**os.environ, "TMPDIR": os.getcwd()}
+    ) as process:
+        try:
+            while process.poll() is None and not (output.exists() and output.read_bytes().count(b"\n") > 1):
+                time.sleep(0.002)
+            yield process
+        finally:
+            process.kill()
+
+
+def test_a_killed_scan_resumes(expected, scan):
+    with scan_under_way("--jobs", "2") as process:
+        process.send_signal(signal.SIGSTOP)
+        assert "another scan is writing to it" in scan(*TARGETS, "-o", "out").err
+        process.kill()
+        process.communicate(timeout=60)  # ends when the workers, which share the pipe, have ended too
+    scan(*TARGETS, "-o", "out")
+    assert Path("out").read_text() == expected
+
+
+class Fatal(str):
+    """Ends the worker that unpickles it."""
+
+    def __reduce__(self):
+        return os._exit, (1,)
+
+
+def test_only_the_job_that_kills_its_worker_is_lost():
+    jobs = [Failure(Source("."), str(number), Fatal() if number == 3 else "fine") for number in range(70)]
+    with local_workers(1) as workers:
+        errors = [json.loads(line)["error"] for line in lines_of(jobs, workers)]
+    assert errors.pop(3).startswith("3: every worker that took it died")
+    assert errors == ["fine"] * 69
+
+
+def test_a_cluster_gives_the_same_lines_when_a_worker_is_killed(expected, tmp_path_factory):
+    pytest.importorskip("distributed")
+    folder = tmp_path_factory.mktemp("cluster")
+    with dask_cluster(folder) as cluster, scan_under_way("--scheduler", cluster.address) as process:
+        cluster.workers[0].kill()
+        assert process.wait(120) == 1
+    assert Path("out").read_text() == expected
