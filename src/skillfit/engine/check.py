@@ -35,16 +35,23 @@ def check_discovered(
     work = [(found, only is None or found.folder.path in only) for found in discovery.skills]
     outcomes = list(map_in_order(partial(_check_one, fixing), work, jobs, progress))
     checked = [checked for checked, _ in outcomes]
+    skills = [CheckedSkill(one.summary.folder.path, one.summary.name) for one in checked]
+    return CheckResult(
+        tuple(skill for skill in skills if only is None or skill.path in only),
+        tuple(all_findings(discovery, checked, only)),
+        repairs=tuple(repair for _, repairs in outcomes for repair in repairs),
+    )
+
+
+def all_findings(
+    discovery: Discovery, checked: Sequence[Checked], only: Collection[str] | None = None
+) -> list[Finding]:
+    """Each skill's own findings, the collection's, and the search's, in order."""
     findings = [finding for one in checked for finding in one.findings]
     findings += collection_findings(checked, [found.config for found in discovery.skills], only)
     if only is None:
         findings += _skipped(discovery.skipped, discovery.config)
-    skills = [CheckedSkill(one.summary.folder.path, one.summary.name) for one in checked]
-    return CheckResult(
-        tuple(skill for skill in skills if only is None or skill.path in only),
-        tuple(sorted(findings, key=in_file_order)),
-        repairs=tuple(repair for _, repairs in outcomes for repair in repairs),
-    )
+    return sorted(findings, key=in_file_order)
 
 
 def check_skill(skill: Skill, config: Config) -> list[Finding]:
