@@ -1,0 +1,121 @@
+"""Checks the skill around a buffer, with the editor's text in place of the disk's."""
+
+import os
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from skillfit.core.errors import SkillfitError
+from skillfit.core.findings import Finding
+from skillfit.engine.check import check_skill
+from skillfit.engine.config import DEFAULT_CONFIG, Config
+from skillfit.engine.discovery import Configs, Found, discover
+from skillfit.lsp.buffer import BOM, Buffer
+from skillfit.model.document import Document
+from skillfit.model.skill import Skill
+from skillfit.source.disk import is_within, upwards
+from skillfit.source.folders import ENTRY, SkillFolder, Target
+from skillfit.source.search import find_skills
+from skillfit.source.targets import relative_label
+
+
+class Review(NamedTuple):
+    """One buffer, as part of its skill."""
+
+    buffer: Buffer
+    file: str  # relative to the skill
+    skill: Skill
+    config: Config
+    findings: list[Finding]
+
+    @property
+    def document(self) -> Document | None:
+        return self.skill.document(self.file)
+
+
+class Outcome(NamedTuple):
+    reviews: list[Review]  # of each open file of the skill that the config does not exclude
+    config_fault: str | None = None  # the defaults were used in that config's place
+
+
+def review_skill(
+    buffer: Buffer, open_buffers: Sequence[Buffer], config_path: str | None, earlier: Review | None
+) -> Outcome:
+    """Check the skill that a buffer belongs to. Every file is read afresh; an `earlier` review only spares parses."""
+    unsaved_skills = {
+        os.path.dirname(other.location)
+        for other in open_buffers
+        if os.path.basename(other.location) == ENTRY and not os.path.lexists(other.location)
+    }
+    found, config_fault = _skill_of(buffer.location, unsaved_skills, config_path)
+    if found is None:
+        return Outcome([])
+    folder, config = found
+    members = {
+        os.path.relpath(other.location, folder.location).replace(os.sep, "/"): other
+        for other in open_buffers
+        if (other is buffer or _is_member(other.location, folder, unsaved_skills))
+        and not config.excludes(other.location)
+    }
+    if not members or config.excludes(os.path.join(folder.location, folder.entry)):
+        return Outcome([], config_fault)
+    skill = _with_buffers(found.load(), members)
+    if earlier:
+        skill.reuse_parses_of(earlier.skill)
+    findings = check_skill(skill, config)
+    reviews = [
+        Review(member, file, skill, config, [f for f in findings if f.path == folder.shown(file)])
+        for file, member in members.items()
+    ]
+    return Outcome(reviews, config_fault)
+
+
+def _skill_of(
+    location: str, unsaved_skills: set[str], config_path: str | None
+) -> tuple[Found | None, str | None]:
+    """The skill and its config, and the fault of a config that could not be used."""
+    targets = [Target(location, relative_label(location))]
+    unsaved = _unsaved_folder(location, unsaved_skills)
+    try:
+        configs = Configs(config_path)
+        if unsaved:
+            return Found(unsaved, configs.nearest(unsaved.location)), None
+        return next(iter(discover(targets, configs).skills), None), None
+    except SkillfitError as error:
+        folder = unsaved or next(iter(find_skills(targets).skills), None)
+        return (Found(folder, DEFAULT_CONFIG), str(error)) if folder else (None, None)
+
+
+def _owner(location: str, unsaved_skills: set[str]) -> str | None:
+    """The nearest folder with a SKILL.md, on disk or in the editor."""
+    folders = upwards(os.path.dirname(location))
+    return next((f for f in folders if f in unsaved_skills or os.path.lexists(os.path.join(f, ENTRY))), None)
+
+
+def _unsaved_folder(location: str, unsaved_skills: set[str]) -> SkillFolder | None:
+    """The skill around a file, if its SKILL.md is new or was deleted, so that no search would find it."""
+    owner = _owner(location, unsaved_skills)
+    if owner is None or owner not in unsaved_skills:
+        return None
+    is_root = os.path.lexists(os.path.join(owner, ".git"))
+    return SkillFolder(owner, relative_label(owner), os.path.basename(owner), is_root=is_root)
+
+
+def _is_member(location: str, folder: SkillFolder, unsaved_skills: set[str]) -> bool:
+    """Whether a file lies in a skill's folder, and in no skill nested there."""
+    if not is_within(location, folder.location):
+        return False
+    owner = _owner(location, unsaved_skills)
+    return owner is None or is_within(folder.location, owner)
+
+
+def _with_buffers(on_disk: Skill, members: Mapping[str, Buffer]) -> Skill:
+    return on_disk.with_files(
+        {file: _as_saved(buffer, on_disk.document(file)) for file, buffer in members.items()}
+    )
+
+
+def _as_saved(buffer: Buffer, on_disk: Document | None) -> bytes:
+    """Editors hide a byte-order mark, and write it back on saving. Hosts would see it, so the rules must."""
+    if on_disk and on_disk.encoding.bom:
+        return on_disk.encoding.bom + buffer.text.removeprefix(BOM).encode(on_disk.encoding.codec)
+    return buffer.text.encode()
