@@ -16,8 +16,10 @@ def predict(cases: list[Case]) -> dict[str, dict[str, Answer]]:
         roots = [f"{number}/skills" for number in range(len(cases))]
         for root, case in zip(roots, cases, strict=True):
             lay_out(Path(scratch, root), case.files)
+        # A folder such as node_modules is searched only when it is named.
+        named = [f"{root}/{case.folder}" for root, case in zip(roots, cases, strict=True)]
         options = [word for root in roots for word in ("--root", root)]
-        command = [sys.executable, "-m", "skillfit", "hosts", *roots, *options]
+        command = [sys.executable, "-m", "skillfit", "hosts", *roots, *named, *options]
         done = subprocess.run(
             [*command, "--json", "--host", "all"], cwd=scratch, capture_output=True, check=False
         )

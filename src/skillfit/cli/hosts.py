@@ -14,6 +14,7 @@ from skillfit.cli.options import (
     searched,
 )
 from skillfit.core.errors import SkillfitError
+from skillfit.engine.check import origins_of
 from skillfit.engine.discovery import Found
 from skillfit.engine.no_skills import no_skills_error
 from skillfit.engine.workers import map_in_order
@@ -63,9 +64,9 @@ def run(arguments: argparse.Namespace) -> int:
     hosts = hosts_named(keys)
     skills = settle_collisions(skills, hosts)
     if arguments.json:
-        write_lines([to_json_document(hosts_record(skills, hosts))])
+        write_lines([to_json_document(hosts_record(skills, hosts, origins_of(targets)))])
     else:
-        write_lines(render_hosts(skills, hosts, stdout_style()))
+        write_lines(render_hosts(skills, hosts, stdout_style(), origins_of(targets)))
     return int(any(skill.is_dropped for skill in skills))
 
 

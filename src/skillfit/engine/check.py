@@ -14,8 +14,10 @@ from skillfit.engine.skill_check import Checked, Deferred, SkillCheck, summarise
 from skillfit.engine.workers import Progress, map_in_order
 from skillfit.facts.suppressions import suppressions
 from skillfit.model.skill import Skill
+from skillfit.rules.base import Summary
 from skillfit.rules.registry import COLLECTION_RULES, RULES
-from skillfit.source.folders import FileFault, Target
+from skillfit.source.disk import names_in
+from skillfit.source.folders import ENTRY, FileFault, SkillFolder, Target
 
 
 class Fixing(NamedTuple):
@@ -104,10 +106,23 @@ def collection_findings(
                 severity = severity_of(config, rule, clash.severity)
                 finding = Finding(rule.name, severity, clash.at, clash.message, clash.help, folder.path)
                 yield finding._replace(
-                    confidence=rule.confidence, subject=clash.subject, measure=clash.measure
+                    confidence=rule.confidence,
+                    subject=clash.subject,
+                    measure=clash.measure,
+                    hosts=clash.hosts,
                 )
     for path, (one, _) in by_path.items():
-        yield from (finding for d in one.deferred if (path, d) not in used for finding in d.if_unused)
+        unused = [finding for d in one.deferred if (path, d) not in used for finding in d.if_unused]
+        if unused and not _has_unseen_neighbour(one.summary.folder, summaries):
+            yield from unused
+
+
+def _has_unseen_neighbour(folder: SkillFolder, summaries: Sequence[Summary]) -> bool:
+    """Whether a skill beside this one was left out of the run. A comment may be there for its sake."""
+    seen = {os.path.realpath(summary.folder.location) for summary in summaries}
+    parent = os.path.dirname(folder.location)
+    beside = {os.path.realpath(os.path.join(parent, name)) for name in names_in(parent)}
+    return any(ENTRY in names_in(place) for place in beside - seen)
 
 
 def _skipped(faults: Sequence[FileFault], config: Config) -> Iterator[Finding]:

@@ -7,17 +7,18 @@ from skillfit.core.findings import HostEffect, Problem, Severity
 from skillfit.engine.config import Config
 from skillfit.engine.policy import Hit
 from skillfit.hosts.judge import Judged, judge
-from skillfit.hosts.verdict import Cause, Fault
+from skillfit.hosts.verdict import Cause, Effect
 from skillfit.model.skill import Skill
 from skillfit.rules.hosts import host_rejects, with_host_names
 
+_UNPARSED = ("frontmatter-missing", "frontmatter-misplaced", "frontmatter-invalid")
 # The rules whose findings say why, for each cause. The others are left to `host-rejects`.
 _EXPLAINED_BY: dict[Cause, tuple[str, ...]] = {
     "unreadable": ("file-unreadable",),
     "file-name": ("file-name-case",),
     "encoding": ("file-encoding",),
-    "fence": ("frontmatter-missing", "frontmatter-misplaced", "frontmatter-invalid"),
-    "yaml": ("frontmatter-invalid",),
+    "fence": _UNPARSED,
+    "yaml": _UNPARSED,
     "duplicate-key": ("frontmatter-duplicate-key",),
     "comment": ("value-truncated",),
     "dashes": ("value-truncated",),
@@ -41,23 +42,37 @@ def with_hosts(
         return hits
     known = list(hits)
     named: defaultdict[int, list[HostEffect]] = defaultdict(list)
-    unexplained: defaultdict[Fault, list[str]] = defaultdict(list)
+    unexplained: defaultdict[tuple[Cause, str, str], list[tuple[str, Effect]]] = defaultdict(list)
     for host, verdict in judged.verdicts.items():
-        for kind, fault in verdict.effects:
-            index = next((i for i, hit in enumerate(known) if _explains(hit, fault, skill)), None)
+        for effect in _gravest_of_each_cause(verdict.effects):
+            index = next((i for i, hit in enumerate(known) if _explains(hit, effect, skill)), None)
             if index is not None:
-                named[index].append(HostEffect(host, kind))
-            elif kind == "dropped" and fault.cause != "limit":
-                unexplained[fault].append(host)
+                named[index].append(HostEffect(host, effect.kind))
+            elif _is_rejection(effect):
+                unexplained[effect.fault.cause, effect.fault.field, effect.fault.fix].append((host, effect))
     for index, effects in named.items():
         known[index] = _naming(known[index], effects, config)
-    return [*known, *filter(counts, _rejections(skill, config, judged, unexplained))]
+    return [*known, *filter(counts, _rejections(skill, config, judged, unexplained.values()))]
 
 
-def _explains(hit: Hit, fault: Fault, skill: Skill) -> bool:
-    if hit.file != skill.folder.entry or hit.rule.name not in _EXPLAINED_BY.get(fault.cause, ()):
+def _gravest_of_each_cause(effects: Sequence[Effect]) -> Iterable[Effect]:
+    return {(effect.fault.cause, effect.fault.field): effect for effect in reversed(effects)}.values()
+
+
+def _is_rejection(effect: Effect) -> bool:
+    """Whether the host refuses the skill or, as Claude Code does with bad YAML, all of its frontmatter."""
+    kind, fault = effect
+    return (kind == "dropped" and fault.cause != "limit") or kind == "exposed" or fault.cause == "yaml"
+
+
+def _explains(hit: Hit, effect: Effect, skill: Skill) -> bool:
+    kind, (cause, _, _, field) = effect
+    if hit.file != skill.folder.entry or cause not in _EXPLAINED_BY:
         return False
-    return not fault.field or _is_about(hit.problem, fault.field, skill)
+    if hit.rule.name in _UNPARSED and kind == "dropped":  # what a host makes of the fields follows from that
+        return cause not in ("file-name", "encoding")
+    is_anywhere = not field or cause in ("duplicate-key", "yaml")
+    return hit.rule.name in _EXPLAINED_BY[cause] and (is_anywhere or _is_about(hit.problem, field, skill))
 
 
 def _is_about(problem: Problem, field: str, skill: Skill) -> bool:
@@ -80,7 +95,9 @@ def _naming(hit: Hit, effects: Sequence[HostEffect], config: Config) -> Hit:
     )
 
 
-def _rejections(skill: Skill, config: Config, judged: Judged, drops: dict[Fault, list[str]]) -> Iterator[Hit]:
-    for fault, hosts in drops.items() if config.runs(host_rejects.name) else ():
-        for problem in host_rejects.check(skill, judged, fault, hosts, bool(config.hosts)):
+def _rejections(
+    skill: Skill, config: Config, judged: Judged, groups: Iterable[list[tuple[str, Effect]]]
+) -> Iterator[Hit]:
+    for group in groups if config.runs(host_rejects.name) else ():
+        for problem in host_rejects.check(skill, judged, group, bool(config.hosts)):
             yield Hit(host_rejects, skill.folder.entry, problem)

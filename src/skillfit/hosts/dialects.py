@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from skillfit.core.text import quoted
 from skillfit.hosts.verdict import Fault
 from skillfit.syntax.yaml_nodes import Node, Yaml
 
@@ -58,22 +59,31 @@ _CORE_TAG = rb"!(?:!(?:str|int|float|bool|null|map|seq))?\s"
 class Parsed:
     """A block's tree, the bytes that its spans point into, and what it holds that some parser refuses."""
 
-    __slots__ = ("data", "duplicates", "oddities", "root", "values")
+    __slots__ = ("data", "oddities", "root", "values")
 
     def __init__(self, block: str, yaml: Yaml, data: bytes) -> None:
         self.root = yaml.root
-        self.duplicates = yaml.duplicates
         self.data = data
-        self.values = {key.text: value for key, value in yaml.root.pairs} if yaml.root else {}
-        self.oddities = {"duplicate"} if yaml.duplicates else set()
-        if yaml.root:
-            _note_odd_nodes(yaml.root, data, None, self.oddities)
-            if not block.replace("\n", "").isprintable():
-                self.oddities.update(_odd_characters(block))
+        self.values: dict[str, Node] = {}
+        self.oddities: dict[str, str] = {}  # each with the key that it belongs to, if one is known
+        if not yaml.root:
+            return
+        if yaml.duplicates:
+            self.oddities["duplicate"] = yaml.duplicates[0][1].text
+        if yaml.root.style == "{":
+            self.oddities["flow"] = ""
+        for key, value in yaml.root.pairs:
+            self.values[key.text] = value
+            for oddity in _odd_nodes(value, data, None if yaml.root.style else key):
+                self.oddities.setdefault(oddity, key.text)
+        if not block.replace("\n", "").isprintable():
+            self.oddities.update(dict.fromkeys(_odd_characters(block), ""))
 
 
-def oddity_fault(oddity: str) -> Fault:
-    return Fault("yaml", *_ODDITIES[oddity])
+def oddity_fault(oddity: str, key: str) -> Fault:
+    if oddity == "duplicate":
+        return Fault("duplicate-key", f"{quoted(key)} stands twice", "keep one", key)
+    return Fault("yaml", *_ODDITIES[oddity], key)
 
 
 def _odd_characters(block: str) -> Iterator[str]:
@@ -89,16 +99,16 @@ def _odd_characters(block: str) -> Iterator[str]:
         yield "tab"
 
 
-def _note_odd_nodes(node: Node, data: bytes, key: Node | None, found: set[str]) -> None:
+def _odd_nodes(node: Node, data: bytes, key: Node | None) -> Iterator[str]:
     start, end = node.span
     if start < end and data[start] in b"!&":
-        found.update(_properties(data[start:end]))
+        yield from _properties(data[start:end])
     if node.style and node.style in "[{\"'":
-        found.update(_odd_delimited(node, data, key))
+        yield from _odd_delimited(node, data, key)
     for item in node.items:
-        _note_odd_nodes(item, data, None, found)
+        yield from _odd_nodes(item, data, None)
     for inner_key, value in node.pairs:
-        _note_odd_nodes(value, data, None if node.style else inner_key, found)
+        yield from _odd_nodes(value, data, None if node.style else inner_key)
 
 
 def _odd_delimited(node: Node, data: bytes, key: Node | None) -> Iterator[str]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from skillfit.core.text import plural, quoted
 from skillfit.hosts.host import Host, Search
 from skillfit.hosts.verdict import Fault
-from skillfit.source.disk import is_link, is_within, names_in
+from skillfit.source.disk import is_link, is_within, names_in, upwards
 from skillfit.source.folders import ENTRY, SkillFolder
 from skillfit.source.ignores import Chain, is_ignored, with_ignore_file
 
@@ -43,7 +43,7 @@ def places_of(host: Host, locations: Sequence[str], roots: Sequence[str] = ()) -
 
 
 def _under_roots(location: str, roots: Sequence[str]) -> Place | None:
-    root = max((root for root in roots if is_within(os.path.dirname(location), root)), key=len, default=None)
+    root = next((up for up in upwards(os.path.dirname(location)) if up in roots), None) if roots else None
     return Place(root, 0, root, tuple(os.path.relpath(location, root).split(os.sep))) if root else None
 
 
@@ -73,14 +73,14 @@ def name_fault(search: Search, name: str, *, is_skill: bool = True) -> Fault | N
 
 def reach_fault(search: Search, place: Place, folder: SkillFolder) -> Fault | None:
     """Why the search does not get from its skills folder down to a skill."""
+    if not search.enters_skills and is_inside_skill(place, folder):
+        return Fault("place", "it lies inside another skill", _MOVE_IT)
     if search.depth and len(place.parts) > search.depth:
         reason = f"it lies {len(place.parts)} levels below the skills folder, and the search ends at"
         return Fault("place", f"{reason} {plural(search.depth, 'level')}", _MOVE_IT)
     way = _way(place, folder)
     if not search.enters_links and any(map(is_link, way[1:])):
         return Fault("place", "its folder is reached through a symlink", "copy the folder")
-    if not search.enters_skills and is_inside_skill(place, folder):
-        return Fault("place", "it lies inside another skill", _MOVE_IT)
     *above, own = place.parts
     faults = filter(None, (name_fault(search, name, is_skill=False) for name in above))
     return next(faults, None) or name_fault(search, own) or _ignore_fault(search, way, folder.entry)

@@ -2,7 +2,7 @@
 
 import re
 
-from skillfit.core.text import quoted
+from skillfit.facts.truncation import cut_by_comment
 from skillfit.hosts.dialects import CONTROLS, RESPELLINGS, Dialect, Parsed, oddity_fault
 from skillfit.hosts.verdict import DroppedError, Effect, Fault
 from skillfit.model.document import Document
@@ -69,7 +69,7 @@ class Reading:
         for oddity, (pattern, equivalent) in RESPELLINGS.items():
             if (respelled := re.sub(pattern, equivalent, block)) != block:
                 parsed = self._parse(respelled)
-                parsed.oddities.add(oddity)
+                parsed.oddities[oddity] = ""
                 return parsed
         return None
 
@@ -78,11 +78,9 @@ class Reading:
         parsed = self.parse(block)
         if not parsed.root:
             raise DroppedError(self.yaml_fault())
-        if refused := parsed.oddities and sorted(parsed.oddities & dialect.refuses):
-            is_duplicate = refused[0] == "duplicate"
-            raise DroppedError(
-                duplicate_fault(parsed.duplicates[0][1].text) if is_duplicate else oddity_fault(refused[0])
-            )
+        for oddity, key in parsed.oddities.items():
+            if oddity in dialect.refuses:
+                raise DroppedError(oddity_fault(oddity, key))
         values = parsed.values
         if dialect.merges and "<<" in values:
             values = {key.text: value for key, value in values["<<"].pairs} | values
@@ -123,10 +121,6 @@ def _unmasked(node: Node) -> Node:
     return Node(node.kind, node.span, text, node.style, node.items, pairs)
 
 
-def duplicate_fault(key: str) -> Fault:
-    return Fault("duplicate-key", f"{quoted(key)} stands twice", "keep one", key)
-
-
 class Fields:
     """The top-level values that a host's parser gave it."""
 
@@ -162,8 +156,12 @@ class Fields:
             return DASHES
         if node is None:
             return Fault("missing", f"there is no `{key}`", "add one", key)
-        if node.is_scalar and not node.text.strip():
+        if node.kind == "null" or (node.is_scalar and not node.text.strip()):
             return Fault("missing", f"`{key}` is empty", f"set it to {wanted}", key)
+        if node.kind == "text" and wanted == "text":
+            return Fault(
+                "type", f"`{key}` is read as a date or a number, not text", "put the value in quotes", key
+            )
         fix = "put the value in quotes" if wanted == "text" else f"write {wanted}"
         return Fault("type", f"`{key}` is {node.described}, not {wanted}", fix, key)
 
@@ -175,12 +173,13 @@ class Fields:
         return None
 
     def comment_cut(self) -> Effect | None:
-        """The loss of the description's end to an unquoted ` #`. A remark after a full stop is no loss."""
+        """The loss of the description's end to an unquoted ` #`."""
         node = self.get("description")
-        if not node or node.style or self._data[node.span.end : node.span.end + 1] == b"\n":
-            return None
-        comment = re.compile(rb"[ \t]+#(.?)").match(self._data, node.span.end)
-        if not comment or (node.text.endswith((".", "!", "?", "。")) and not comment[1].strip()):
+        if (
+            not node
+            or self._data.startswith(b"\n", node.span.end)
+            or not cut_by_comment(self._data, node, is_prose=True)
+        ):
             return None
         reason = "an unquoted ` #` starts a comment, which ends the description"
         return Effect("cut", Fault("comment", reason, "put the value in quotes", "description"))

@@ -56,6 +56,16 @@ def check_length(key: str, text: str, limit: int) -> None:
         raise DroppedError(too_long(key, len(text), limit))
 
 
+def folder_as_name(fields: Fields, folder: str, is_legal: bool) -> str:
+    """The folder's name, which stands in for a missing one if the host takes it for a name."""
+    if not is_legal:
+        fault = fields.fault("name")
+        raise DroppedError(
+            fault._replace(reason=f"{fault.reason}, and the folder's name cannot stand in for it")
+        )
+    return folder
+
+
 def check_keys_in_spec(fields: Fields) -> None:
     for key, _ in fields.root.pairs:
         if key.text not in FIELDS or not FIELDS[key.text].in_spec:

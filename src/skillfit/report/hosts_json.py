@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from skillfit.core.results import Origin
 from skillfit.facts.secrets import mask
 from skillfit.hosts.collection import Listing, listings
 from skillfit.hosts.host import Host
@@ -14,9 +15,11 @@ from skillfit.source.targets import relative_label
 SCHEMA = "skillfit.hosts/1"
 
 
-def hosts_record(skills: Sequence[Judged], hosts: Sequence[Host]) -> dict[str, Any]:
+def hosts_record(
+    skills: Sequence[Judged], hosts: Sequence[Host], origins: Sequence[Origin] = ()
+) -> dict[str, Any]:
     """The whole document of `skillfit hosts --json`."""
-    return {
+    record = {
         "schema": SCHEMA,
         "skills": [{"path": skill.path, "hosts": verdict_records(skill)} for skill in skills],
         "listings": [_listing_record(listing) for host in hosts for listing in listings(skills, host)],
@@ -25,6 +28,7 @@ def hosts_record(skills: Sequence[Judged], hosts: Sequence[Host]) -> dict[str, A
             for h in hosts
         ],
     }
+    return record | {"origins": [origin._asdict() for origin in origins]} if origins else record
 
 
 def verdict_records(skill: Judged) -> dict[str, dict[str, Any]]:

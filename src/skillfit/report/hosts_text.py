@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from skillfit.core.results import Origin
 from skillfit.core.text import plural, printable, series
 from skillfit.facts.secrets import mask
 from skillfit.hosts.collection import Listing, listings
@@ -17,7 +18,9 @@ _WIDEST_PATH = 48
 _COLOURS = {"ok": "green", "dropped": "red", "exposed": "red", "hidden": "dim", "escaped": "dim"}
 
 
-def render_hosts(skills: Sequence[Judged], hosts: Sequence[Host], style: Style) -> Iterator[str]:
+def render_hosts(
+    skills: Sequence[Judged], hosts: Sequence[Host], style: Style, origins: Sequence[Origin] = ()
+) -> Iterator[str]:
     affected = [skill for skill in skills if any(verdict.effects for verdict in skill.verdicts.values())]
     rows = skills if len(skills) <= _MOST_PLAIN_ROWS else affected
     sections = [
@@ -29,6 +32,7 @@ def render_hosts(skills: Sequence[Judged], hosts: Sequence[Host], style: Style) 
     ]
     for section in map(list, sections):
         yield from [*section, ""] if section else ()
+    yield from (f"Read {printable(origin.url)} at commit {origin.commit}." for origin in origins)
     yield _summary(skills, len(affected))
 
 

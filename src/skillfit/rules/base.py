@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import Generic, Literal, NamedTuple, TypeVar
 
-from skillfit.core.findings import Confidence, Location, Problem, RuleInfo, Severity
+from skillfit.core.findings import Confidence, HostEffect, Location, Problem, RuleInfo, Severity
 from skillfit.hosts.judge import Judged
 from skillfit.model.document import Document
 from skillfit.model.skill import Skill
@@ -33,6 +33,7 @@ class Clash(NamedTuple):
     subject: str = ""
     measure: int | None = None
     others: tuple[str, ...] = ()  # the paths of those others: `--since` reports it when one of them changed
+    hosts: tuple[HostEffect, ...] = ()
 
 
 SkillCheck = Callable[[Skill], Iterable[Problem]]

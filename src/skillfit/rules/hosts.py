@@ -12,7 +12,7 @@ from skillfit.hosts.judge import Judged
 from skillfit.hosts.names import AGENTS
 from skillfit.hosts.places import is_inside_skill, locations_of, places_of
 from skillfit.hosts.registry import host_named, hosts_named
-from skillfit.hosts.verdict import KINDS, Fault, done_by
+from skillfit.hosts.verdict import KINDS, Effect, done_by
 from skillfit.model.skill import Skill
 from skillfit.rules.base import Clash, Summary, collection_rule, engine_rule
 
@@ -27,12 +27,23 @@ def with_host_names(message: str, effects: Sequence[HostEffect]) -> str:
     titles: defaultdict[str, dict[str, None]] = defaultdict(dict)
     for host, kind in effects:
         titles[kind][host_named(host).title] = None
-    return f"{message} ({'; '.join(done_by(kind, list(titles[kind])) for kind in KINDS if kind in titles)})"
+    phrases = [done_by(kind, list(titles[kind])) for kind in KINDS if kind in titles]
+    return f"{message} ({'; '.join(phrases)})" if phrases else message
+
+
+def collision_effects(one: Summary, other: Summary) -> tuple[HostEffect, ...]:
+    """The hosts that would give two skills one name, and then use only one of them."""
+    effects = []
+    for key, verdict in one.judged.verdicts.items():
+        rival, keeps = other.judged.verdicts.get(key), host_named(key).search.keeps
+        if verdict.loads and rival and rival.name == verdict.name and keeps != "both":
+            effects.append(HostEffect(key, "contested" if keeps == "either" else "shadowed"))
+    return tuple(effects)
 
 
 @engine_rule("host-rejects", Severity.WARNING)
 def host_rejects(
-    skill: Skill, judged: Judged, fault: Fault, hosts: list[str], chosen: bool
+    skill: Skill, judged: Judged, refusals: list[tuple[str, Effect]], chosen: bool
 ) -> Iterator[Problem]:
     """A host would not load the skill, for a reason that no other finding gives.
 
@@ -42,19 +53,22 @@ def host_rejects(
     """
     locations = locations_of(skill.folder)
     if any(places_of(agent, locations) for agent in hosts_named()):
-        hosts = [host for host in hosts if judged.places[host] or host not in AGENTS]
-    if not hosts:
+        refusals = [(host, effect) for host, effect in refusals if judged.places[host] or host not in AGENTS]
+    if not refusals:
         return
-    places = [place for host in hosts for place in judged.places[host]]
+    droppers = [host for host, effect in refusals if effect.kind == "dropped"]
     # A skill inside another is often a sample or a chapter, which the outer one reads by itself.
-    is_installed = any(not is_inside_skill(place, skill.folder) for place in places)
-    effects = tuple(HostEffect(host, "dropped") for host in hosts)
-    culprit = skill.header.fault if fault.cause == "yaml" else skill.header.get(fault.field)
+    is_installed = any(
+        not is_inside_skill(place, skill.folder) for host in droppers for place in judged.places[host]
+    )
+    effects = tuple(HostEffect(host, effect.kind) for host, effect in refusals)
+    fault = min((effect for _, effect in refusals), key=lambda effect: KINDS.index(effect.kind)).fault
+    culprit = skill.header.get(fault.field) or skill.header.fault
     yield Problem(
         culprit.span if culprit else FILE_START,
         with_host_names(fault.reason, effects),
         fault.fix,
-        Severity.ERROR if chosen or is_installed else Severity.WARNING,
+        Severity.ERROR if (chosen and droppers) or is_installed else Severity.WARNING,
         subject=fault.field or fault.cause,
         hosts=effects,
     )
@@ -100,4 +114,5 @@ def _overflow(listing: "Listing", members: list[Summary]) -> Clash:
         None if is_certain else Severity.NOTE,
         subject=host.name,
         measure=listing.size,
+        others=listing.paths,
     )

@@ -11,6 +11,7 @@ from skillfit.facts.names import MAX_NAME_LENGTH, format_faults, is_legal_name, 
 from skillfit.facts.roots import skills_root
 from skillfit.model.skill import Skill
 from skillfit.rules.base import Clash, Summary, collection_rule, skill_rule
+from skillfit.rules.hosts import collision_effects, with_host_names
 from skillfit.syntax.yaml import scalar
 
 
@@ -103,14 +104,14 @@ def name_duplicate(skills: Sequence[Summary]) -> Iterator[Clash]:
         for skill in sorted(namesakes, key=lambda skill: skill.folder.name != name) if namesakes[1:] else ():
             owner = owners.setdefault(skills_root(skill.folder), skill)
             if owner is not skill:
-                message = (
-                    f"{owner.name_at.path} is also named {quoted(name)}, so a host keeps only one of them"
-                )
+                message = f"{owner.name_at.path} is also named {quoted(name)}, so a host keeps only one"
+                effects = collision_effects(skill, owner)
                 yield Clash(
                     skill,
                     skill.name_at,
-                    message,
+                    with_host_names(message, effects),
                     "rename or remove one",
                     subject=name,
+                    hosts=effects,
                     others=(owner.folder.path,),
                 )

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from skillfit.core.findings import Severity
 from skillfit.core.text import quoted, series
+from skillfit.facts.description import is_placeholder
 from skillfit.rules.base import Clash, Summary, collection_rule
 from skillfit.rules.together import loaded_together
 from skillfit.source.disk import is_within
@@ -32,9 +33,10 @@ def description_overlap(skills: Sequence[Summary]) -> Iterator[Clash]:
 
 
 def _competes(skill: Summary) -> bool:
-    """Whether the model chooses it by its description: it has one, and its author did not hide it."""
+    """Whether the model chooses it by its description: it has a real one, and its author did not hide it."""
     effects = (effect for verdict in skill.judged.verdicts.values() for effect in verdict.effects)
-    return bool(skill.description) and not any(effect.kind == "hidden" for effect in effects)
+    is_hidden = any(effect.kind == "hidden" for effect in effects)
+    return skill.description is not None and not is_hidden and not is_placeholder(skill.description)
 
 
 def _clashes(group: list[Summary]) -> Iterator[Clash]:
@@ -42,7 +44,7 @@ def _clashes(group: list[Summary]) -> Iterator[Clash]:
     for skill in group:
         first = firsts.setdefault(" ".join((skill.description or "").lower().split()), skill)
         if first is not skill and not _are_copies(skill, first):
-            yield _clash(skill, f"the description is the same as that of {_label(first)}", None)
+            yield _clash(skill, first, f"the description is the same as that of {_label(first)}", None)
     yield from _rivalries(list(firsts.values()))
 
 
@@ -70,11 +72,14 @@ def _rivalries(skills: list[Summary]) -> Iterator[Clash]:
             words = series([quoted(word) for word in words_for(shared, vocabularies[later])[:_TERMS_SHOWN]])
             if score >= _TWIN_SCORE and not marked:
                 yield _clash(
-                    skill, f"the description is nearly that of {_label(rival)}: both say {words}", None
+                    skill, rival, f"the description is nearly that of {_label(rival)}: both say {words}", None
                 )
             else:
                 yield _clash(
-                    skill, f"{_label(rival)} may take the same requests: both say {words}", Severity.NOTE
+                    skill,
+                    rival,
+                    f"{_label(rival)} may take the same requests: both say {words}",
+                    Severity.NOTE,
                 )
 
 
@@ -116,6 +121,14 @@ def _points_to(skill: Summary, other: Summary) -> bool:
     return re.search(whole if "-" in name else as_name, text) is not None
 
 
-def _clash(skill: Summary, message: str, severity: Severity | None) -> Clash:
+def _clash(skill: Summary, rival: Summary, message: str, severity: Severity | None) -> Clash:
     help_ = 'say what sets this skill apart, or point to the other ("for X, use Y"), or merge the two'
-    return Clash(skill, skill.description_at, message, help_, severity, subject=_name(skill))
+    return Clash(
+        skill,
+        skill.description_at,
+        message,
+        help_,
+        severity,
+        subject=_name(skill),
+        others=(rival.folder.path,),
+    )

@@ -70,9 +70,10 @@ def _is_delimited(reading: Reading, value: str) -> bool:
     """Whether a value has quotes at both ends, or is a sound list or quoted text."""
     if value[0] in "\"'" and value[-1] == value[0]:
         return True
-    parsed = reading.parse(value) if value[0] in "\"'[" else None
-    root = parsed and parsed.root
-    return bool(parsed and root and root.style and not parsed.oddities & BUN_YAML.refuses)
+    if value[0] not in "\"'[":
+        return False
+    parsed = reading.parse(f"key: {value}")
+    return parsed.root is not None and BUN_YAML.refuses.isdisjoint(parsed.oddities)
 
 
 def _without_fields(reading: Reading, body_start: int, fault: Fault) -> Verdict:

@@ -2,10 +2,10 @@
 
 import re
 
-from skillfit.hosts.dialects import SERDE_STRUCT
+from skillfit.hosts.dialects import SERDE_STRUCT, oddity_fault
 from skillfit.hosts.host import Budget, Host, Search
-from skillfit.hosts.reading import Fields, Reading, duplicate_fault
-from skillfit.hosts.steps import check_length, fenced, parse_or_repair, too_long
+from skillfit.hosts.reading import Fields, Reading
+from skillfit.hosts.steps import check_length, fenced, folder_as_name, parse_or_repair, too_long
 from skillfit.hosts.verdict import DroppedError, Effect, Fault, Verdict, loaded
 from skillfit.source.disk import is_link
 from skillfit.syntax.yaml_nodes import Node
@@ -25,7 +25,9 @@ def load(reading: Reading) -> Verdict:
     if not found:
         raise DroppedError(reading.fence_fault())
     fields = parse_or_repair(reading, found[0], SERDE_STRUCT, _repair, _well_typed)
-    name = _one_line(fields, "name") or reading.folder
+    name = _one_line(fields, "name") or folder_as_name(
+        fields, reading.folder, len(reading.folder) <= _NAME_LIMIT
+    )
     check_length("name", name, _NAME_LIMIT)
     description = _one_line(fields, "description")
     if not description:
@@ -70,7 +72,7 @@ def _check_entries(mapping: Node, texts: tuple[str, ...], other: str | None = No
     seen = set()
     for key, value in mapping.pairs:
         if key.text in seen:
-            raise DroppedError(duplicate_fault(key.text))
+            raise DroppedError(oddity_fault("duplicate", key.text))
         if key.text in texts and not value.is_scalar:
             reason = f"`{key.text}` is {value.described}, not text"
             raise DroppedError(Fault("type", reason, "put the value in quotes", key.text))

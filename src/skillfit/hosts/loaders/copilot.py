@@ -13,6 +13,7 @@ from skillfit.hosts.steps import (
     MANUAL_KEY,
     check_length,
     fenced,
+    folder_as_name,
     respelled,
     stand_in,
     too_long,
@@ -64,7 +65,11 @@ def _check_types(fields: Fields) -> None:
 
 def _name(fields: Fields, folder: str) -> str:
     node = fields.get("name")
-    name = node.text.strip() if node else folder
+    if node is None:
+        return folder_as_name(
+            fields, folder, len(folder) <= _NAME_LIMIT and bool(_LEGAL_NAME.fullmatch(folder))
+        )
+    name = node.text.strip()
     if not _LEGAL_NAME.fullmatch(name):
         if not name:
             raise DroppedError(fields.fault("name"))
@@ -90,6 +95,7 @@ def _description(reading: Reading, fields: Fields, block: str, body_start: int) 
     length = utf16_length(text)
     if length > _DESCRIPTION_LIMIT:
         unit = "characters" if length == len(text) else "UTF-16 units (an emoji counts as two)"
+        unit += " with its closing white space" if text[-1].isspace() else ""
         raise DroppedError(too_long("description", length, _DESCRIPTION_LIMIT, unit))
     return text, fields.comment_cut()
 

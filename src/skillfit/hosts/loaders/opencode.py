@@ -7,6 +7,7 @@ from skillfit.hosts.host import Host, Search
 from skillfit.hosts.reading import Fields, Reading
 from skillfit.hosts.steps import parse_or_repair
 from skillfit.hosts.verdict import DroppedError, Effect, Verdict, loaded
+from skillfit.syntax.yaml_nodes import Node
 
 # Its parser follows YAML 1.1, in which these unquoted values are dates or numbers.
 _NOT_TEXT = (
@@ -51,14 +52,14 @@ def _repair(_: Reading, block: str) -> str:
 
 def _text(fields: Fields, key: str) -> str:
     node = fields.get(key)
-    if node is None or node.kind != "text":
+    if node is None or node.kind != "text" or _is_typed_in_yaml_1_1(node):
         raise DroppedError(fields.fault(key))
-    is_bare = node.span.end - node.span.start == len(node.text)  # no quotes, and no tag
-    if is_bare and node.text[:1].isdigit() and re.fullmatch(_NOT_TEXT, node.text):
-        raise DroppedError(
-            fields.fault(key)._replace(reason=f"`{key}` is read as a date or a number, not text")
-        )
     return node.text
+
+
+def _is_typed_in_yaml_1_1(node: Node) -> bool:
+    is_bare = node.span.end - node.span.start == len(node.text)  # no quotes, and no tag
+    return is_bare and node.text[:1].isdigit() and re.fullmatch(_NOT_TEXT, node.text) is not None
 
 
 _SHARED = (".agents/skills", ".claude/skills")
