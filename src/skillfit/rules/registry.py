@@ -17,6 +17,7 @@ from skillfit.rules import (  # noqa: F401
     overlap,
     portability,
     references,
+    safety,
     suppression,
 )
 from skillfit.rules.base import Rule, collection_rule, engine_rule, file_rule, skill_rule
