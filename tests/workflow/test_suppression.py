@@ -27,6 +27,6 @@ def test_it_is_quiet_when_the_rule_or_the_comment_is_disregarded(tree, run):
 def test_a_comment_on_a_clash_is_needed_while_the_rival_is_there(tree, run):
     comment = "<!-- skillfit: ignore-file[description-overlap] -->\nTrim.\n"
     root = tree({"skills/a/SKILL.md": skill_md("a"), "skills/b/SKILL.md": skill_md("b", comment)})
-    assert found(run(*JSON)) == []
+    assert found(run(*JSON)) == found(run(*JSON, "skills/b")) == []
     (root / "skills/a/SKILL.md").unlink()
     assert found(run(*JSON)) == ["suppression-unused skills/b/SKILL.md:5"]

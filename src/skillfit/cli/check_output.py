@@ -1,10 +1,9 @@
 """Where the result of `check` goes: the terminal, a pipe or report files."""
 
 import argparse
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from skillfit.cli.console import say, stdout_style, write_lines, write_patch
-from skillfit.core.errors import SkillfitError, os_reason
 from skillfit.core.findings import Severity
 from skillfit.core.results import CheckResult
 from skillfit.core.text import plural, series
@@ -13,6 +12,7 @@ from skillfit.report.json_report import check_record
 from skillfit.report.style import PLAIN, Style
 from skillfit.report.text import closing_lines, render_findings, render_statistics
 from skillfit.rules.registry import RULES
+from skillfit.source.write import write_named_file
 
 FORMATS = ("text", *MACHINE_FORMATS, "markdown")
 _WITH_EVERY_NOTE = ("json", "sarif")
@@ -43,16 +43,8 @@ def print_report(result: CheckResult, fail_on: Severity, arguments: argparse.Nam
 
 def save_reports(result: CheckResult, fail_on: Severity, arguments: argparse.Namespace) -> None:
     for name, path in arguments.report:
-        _save(path, _render(name, result, fail_on, arguments, PLAIN))
-
-
-def _save(path: str, lines: Iterable[str]) -> None:
-    from skillfit.source.write import write_atomically
-
-    try:
-        write_atomically(path, "".join(f"{line}\n" for line in lines).encode(errors="backslashreplace"))
-    except OSError as error:
-        raise SkillfitError(f"{path}: cannot be written: {os_reason(error)}") from error
+        text = "".join(f"{line}\n" for line in _render(name, result, fail_on, arguments, PLAIN))
+        write_named_file(path, text.encode(errors="backslashreplace"))
 
 
 def _render(

@@ -42,9 +42,7 @@ def run_check(arguments: argparse.Namespace) -> tuple[CheckResult, Severity]:
     secrets = sum(finding.rule == "secret" for finding in result.findings)
     result = baselines.apply(result) if baselines else result
     if secrets and arguments.write_baseline:
-        say(
-            f"warning: the baseline accepts {plural(secrets, 'secret')} that the skills still hold; revoke each"
-        )
+        say(f"warning: the baseline accepts {plural(secrets, 'secret')}; revoke and remove each")
     fail_on = Severity(arguments.fail_on or discovery.config.fail_on)
     return result._replace(origins=origins_of(targets), since=arguments.since), fail_on
 

@@ -6,10 +6,10 @@ import re
 from collections import Counter
 from typing import Any, NamedTuple
 
-from skillfit.core.errors import SkillfitError, os_reason
+from skillfit.core.errors import SkillfitError
 from skillfit.core.limits import MIB
 from skillfit.source.disk import read_named_file
-from skillfit.source.write import write_atomically
+from skillfit.source.write import write_named_file
 from skillfit.syntax.encoding import decode
 
 VERSION = 1
@@ -56,10 +56,7 @@ def write_baseline(path: str, baseline: Baseline) -> None:
     entries = ",".join(f"\n    {json.dumps(_record(entry, baseline.entries[entry]))}" for entry in ordered)
     searched = json.dumps(sorted(baseline.searched))
     text = f'{{\n  "schema": "{SCHEMA}",\n  "searched": {searched},\n  "entries": [{entries}\n  ]\n}}\n'
-    try:
-        write_atomically(path, text.encode())
-    except OSError as error:
-        raise SkillfitError(f"{path}: cannot be written: {os_reason(error)}") from error
+    write_named_file(path, text.encode())
 
 
 def _record(entry: Entry, count: int) -> dict[str, Any]:
@@ -121,4 +118,4 @@ def _is_text(value: object) -> bool:
 
 
 def _corrupt(reason: str) -> SkillfitError:
-    return SkillfitError(f"the baseline is corrupt: {reason}\nrestore it, or delete it and write it again")
+    return SkillfitError(f"the baseline is corrupt: {reason}\nmend it, or delete it and write it again")

@@ -10,7 +10,7 @@ from skillfit.engine.config import DEFAULT_CONFIG
 from skillfit.engine.extent import Extent
 from skillfit.rules.registry import RULES
 from skillfit.rules.suppression import suppression_unused
-from skillfit.source.disk import is_within, upwards
+from skillfit.source.disk import is_within, outermost, upwards
 from skillfit.source.folders import ENTRY
 
 
@@ -36,9 +36,8 @@ class Scope:
     def searched(self) -> tuple[str, ...]:
         """The baseline's paths together with this run's, leaving out any that lie inside another."""
         checked = [folder for folder, is_checked in self._is_checked.items() if is_checked]
-        places = {*self._still_there(), *self._folders, *checked}
-        outermost = (place for place in places if places.isdisjoint(list(upwards(place))[1:]))
-        return tuple(os.path.relpath(place, self._anchor.folder).replace(os.sep, "/") for place in outermost)
+        places = outermost({*self._still_there(), *self._folders, *checked})
+        return tuple(os.path.relpath(place, self._anchor.folder).replace(os.sep, "/") for place in places)
 
     def _ran(self, rule: str) -> bool:
         if rule not in RULES or not self._flags.runs(rule):  # an unknown rule is a later release's

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Collection, Iterator, Sequence
-from functools import partial
+from functools import cache, partial
 from typing import Literal, NamedTuple
 
 from skillfit.core.findings import Finding, Location, Severity, in_file_order
@@ -111,18 +111,18 @@ def collection_findings(
                     measure=clash.measure,
                     hosts=clash.hosts,
                 )
+    has_unseen_skill = cache(partial(_has_unseen_skill, summaries))
     for path, (one, _) in by_path.items():
         unused = [finding for d in one.deferred if (path, d) not in used for finding in d.if_unused]
-        if unused and not _has_unseen_neighbour(one.summary.folder, summaries):
+        if unused and not has_unseen_skill(os.path.dirname(one.summary.folder.location)):
             yield from unused
 
 
-def _has_unseen_neighbour(folder: SkillFolder, summaries: Sequence[Summary]) -> bool:
-    """Whether a skill beside this one was left out of the run. A comment may be there for its sake."""
+def _has_unseen_skill(summaries: Sequence[Summary], folder: str) -> bool:
+    """Whether the run left out one of a folder's skills. A comment in another may be there for its sake."""
     seen = {os.path.realpath(summary.folder.location) for summary in summaries}
-    parent = os.path.dirname(folder.location)
-    beside = {os.path.realpath(os.path.join(parent, name)) for name in names_in(parent)}
-    return any(ENTRY in names_in(place) for place in beside - seen)
+    places = {os.path.realpath(os.path.join(folder, name)) for name in names_in(folder)}
+    return any(ENTRY in names_in(place) for place in places - seen)
 
 
 def _skipped(faults: Sequence[FileFault], config: Config) -> Iterator[Finding]:

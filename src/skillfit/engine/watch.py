@@ -8,7 +8,7 @@ import watchfiles
 from skillfit.core.errors import SkillfitError
 from skillfit.engine.config import CONFIG_NAMES
 from skillfit.engine.discovery import Discovery
-from skillfit.source.disk import upwards
+from skillfit.source.disk import outermost, upwards
 from skillfit.source.folders import Target
 
 _POLL_MILLISECONDS = 250
@@ -26,7 +26,7 @@ def folders_to_watch(targets: Sequence[Target], discovery: Discovery) -> list[st
     folders = {os.path.realpath(place) for place in places if os.path.isdir(place)}
     if not folders:
         raise SkillfitError(f"{targets[0].label}: is in no skill, so there is nothing to watch")
-    return sorted(folder for folder in folders if folders.isdisjoint(list(upwards(folder))[1:]))
+    return outermost(folders)
 
 
 def changes(folders: Sequence[str], files: Collection[str]) -> Iterator[None]:

@@ -13,6 +13,8 @@ from skillfit.core.limits import size_text
 # Opening a pipe must not wait for a writer; Windows must not translate line ends.
 _READ_FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
 _SAMPLE_BYTES = 8192
+_LARGE_FOLDER_ENTRIES = 1000
+_large_folder: dict[tuple[str, int, int], dict[str, tuple[str, ...]]] = {}  # the latest one
 
 
 class TooLargeError(Exception):
@@ -92,6 +94,11 @@ def upwards(folder: str) -> Iterator[str]:
         yield (folder := parent)
 
 
+def outermost(places: set[str]) -> list[str]:
+    """Those of some absolute paths that lie under none of the others, sorted."""
+    return sorted(place for place in places if places.isdisjoint(list(upwards(place))[1:]))
+
+
 def repository_root(folder: str) -> str | None:
     """The nearest folder at or above this one that holds `.git`."""
     return next((up for up in upwards(folder) if os.path.lexists(os.path.join(up, ".git"))), None)
@@ -104,8 +111,8 @@ def look_up(folder: str, path: str, fence: str | None = None) -> Lookup:
         if part == "..":
             here = os.path.dirname(os.path.realpath(here))
         else:
-            names = names_in(here)
-            actual = part if part in names else min((n for n in names if same_name(n, part)), default=None)
+            spellings = _spellings_in(here).get(_folded(part), ())
+            actual = part if part in spellings else min(spellings, default=None)
             if actual is None:
                 return Lookup("missing")
             here, part = os.path.join(here, actual), actual
@@ -119,10 +126,36 @@ def look_up(folder: str, path: str, fence: str | None = None) -> Lookup:
     return Lookup("folder" if os.path.isdir(here) else "file")
 
 
+def _spellings_in(folder: str) -> dict[str, tuple[str, ...]]:
+    """A folder's entries by folded name.
+
+    The index of a large folder is kept until the folder changes: in a registry, every link to a sibling would
+    otherwise list all the skills again.
+    """
+    try:
+        status = os.stat(folder)
+    except (OSError, ValueError):
+        return {}
+    version = folder, status.st_ino, status.st_mtime_ns
+    index = _large_folder.get(version)
+    if index is None:
+        index = {}
+        for name in names_in(folder):
+            index[_folded(name)] = (*index.get(_folded(name), ()), name)
+        if len(index) > _LARGE_FOLDER_ENTRIES:
+            _large_folder.clear()
+            _large_folder[version] = index
+    return index
+
+
 def same_name(one: str, other: str) -> bool:
     """Whether macOS and Windows would take two names for one."""
-    if one.isascii() and other.isascii():
-        return one.lower() == other.lower()
+    return _folded(one) == _folded(other)
+
+
+def _folded(name: str) -> str:
+    if name.isascii():
+        return name.lower()
     from unicodedata import normalize
 
-    return normalize("NFC", one).lower() == normalize("NFC", other).lower()
+    return normalize("NFC", name).lower()

@@ -5,6 +5,7 @@ import errno
 import os
 import stat
 
+from skillfit.core.errors import SkillfitError, os_reason
 from skillfit.source.disk import TooLargeError, read_bytes
 
 
@@ -37,6 +38,14 @@ def write_atomically(location: str, data: bytes, *, mode: int | None = None) -> 
         with contextlib.suppress(OSError):
             os.unlink(temporary)
         raise
+
+
+def write_named_file(path: str, data: bytes) -> None:
+    """Write a file that the user asked for. Any failure is a SkillfitError that names it."""
+    try:
+        write_atomically(path, data)
+    except OSError as error:
+        raise SkillfitError(f"{path}: cannot be written: {os_reason(error)}") from error
 
 
 def replace_unchanged(location: str, before: bytes, after: bytes) -> None:
