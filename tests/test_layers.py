@@ -28,7 +28,7 @@ HOMES = {
     "chardet": "syntax/encoding.py",
     "re2": "facts/scan.py",
     "pathspec": "source/ignores.py",
-    "tree_sitter": "syntax/shell.py",
+    "tree_sitter": "syntax/trees.py",
 }
 MODULES = sorted(path.relative_to(SOURCE).as_posix() for path in SOURCE.rglob("*.py"))
 

@@ -1,0 +1,139 @@
+"""Reads a piece of code in any known language into the acts that it holds."""
+
+import re
+import sys
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from skillfit.classify import programs
+from skillfit.classify.calls import CallJudge, library_of
+from skillfit.classify.commands import command_effects, installed_packages
+from skillfit.classify.effects import Effect, effect, is_secret_name
+from skillfit.classify.invocations import Invocation, invocation_of, is_script_path
+from skillfit.syntax.scripts import Script
+from skillfit.syntax.shell import Command, parse_shell
+from skillfit.syntax.trees import Grammar, TooComplexError
+
+MAX_SCRIPT_BYTES = 1024 * 1024
+_MAX_NESTING = 3  # of code in a string in code
+
+GRAMMARS: dict[str, Grammar] = {  # by a fence's language, a file's ending or an interpreter's name
+    **dict.fromkeys(
+        "sh bash zsh dash ksh fish shell console terminal shell-session sh-session".split(), "shell"
+    ),
+    **dict.fromkeys("powershell pwsh ps1 cmd bat".split(), "shell"),  # their simple commands read alike
+    **dict.fromkeys("python python3 py".split(), "python"),
+    **dict.fromkeys(
+        "javascript typescript js ts jsx tsx mjs cjs mts cts node deno bun".split(), "javascript"
+    ),
+}
+RUNTIMES = {"py": "python", "ps1": "powershell", "rb": "ruby", "pl": "perl", "php": "php", "r": "r"} | {
+    ending: "node" for ending in ("js", "mjs", "cjs", "ts", "mts", "cts")
+}
+_NODE_MODULES = frozenset(
+    "assert buffer child_process crypto dns events fs http https module net os path perf_hooks process "
+    "querystring readline stream timers tls url util vm worker_threads zlib".split()
+)
+_DISTRIBUTIONS = {"PIL": "pillow", "yaml": "pyyaml", "bs4": "beautifulsoup4", "cv2": "opencv-python"} | {
+    "sklearn": "scikit-learn",
+    "fitz": "pymupdf",
+    "Bio": "biopython",
+    **{name: f"python-{name}" for name in ("docx", "pptx", "dotenv", "dateutil")},
+}
+
+
+class Act(NamedTuple):
+    """One command, call or import."""
+
+    start: int
+    effects: tuple[Effect, ...] = ()
+    tools: tuple[str, ...] = ()
+    leads_to: str = ""  # a file or module that it runs, which may be bundled
+    program: str | None = None  # of a shell command
+
+
+def read_code(grammar: Grammar, source: bytes, depth: int = 0) -> Iterator[Act]:
+    """The acts of some code. Raises TooComplexError, perhaps after giving some."""
+    if len(source) > MAX_SCRIPT_BYTES:
+        raise TooComplexError("is larger than 1 MiB")
+    if depth > _MAX_NESTING:
+        raise TooComplexError("is nested too deeply")
+    return _shell_acts(source, depth) if grammar == "shell" else _script_acts(grammar, source, depth)
+
+
+def _shell_acts(source: bytes, depth: int) -> Iterator[Act]:
+    downloads: dict[str, Effect] = {}  # by the name of the file that each was saved as
+    for command in parse_shell(source):
+        run = invocation_of(command.words)
+        effects = command_effects(command, run)
+        if run.program in programs.HTTP_CLIENTS:
+            sent = [e for e in effects if e.kind == "network-read"]
+            downloads |= {_base(e.detail): sent[0] for e in effects if sent and e.kind == "file-write"}
+        elif origin := downloads.get(_base(run.script)):
+            effects.append(
+                effect("remote-code", f"{origin.detail} as {_base(run.script)}")._replace(host=origin.host)
+            )
+        target = run.script or (command.words[-len(run.arguments) - 1] if command.words else "")
+        yield Act(command.start, tuple(effects), _tools(run), target, run.program)
+        if inline := _inline_code(command, run):
+            yield from _nested(*inline, command.start, depth)
+
+
+def _base(path: str) -> str:
+    return path.rpartition("/")[2]
+
+
+def _tools(run: Invocation) -> tuple[str, ...]:
+    names = [*run.wrappers, run.program, *installed_packages(run)]
+    if not run.program:
+        names.append(RUNTIMES.get(run.script.rpartition(".")[2], ""))
+    return tuple(name for name in names if name and name not in programs.CORE_UTILITIES and "." not in name)
+
+
+def _inline_code(command: Command, run: Invocation) -> tuple[Grammar, str] | None:
+    """The code in `bash -c '…'`, `python - <<EOF`, `trap '…' EXIT` and their like."""
+    if run.program in ("eval", "trap") and run.arguments:
+        return "shell", run.arguments[0] if run.program == "trap" else " ".join(run.arguments)
+    if run.program not in programs.INTERPRETERS or run.program not in GRAMMARS or run.script:
+        return None
+    code = run.value_of("-c", "-lc", "-e", "--eval", "-Command") or command.stdin
+    return (GRAMMARS[run.program], code) if code and not code.startswith("$(") else None
+
+
+def _nested(grammar: Grammar, code: str, start: int, depth: int) -> Iterator[Act]:
+    """The acts of code in a string, all placed where the string is used."""
+    try:
+        for act in read_code(grammar, code.encode(errors="replace"), depth + 1):
+            yield act._replace(start=start)
+    except TooComplexError as error:
+        raise TooComplexError(str(error), start) from None
+
+
+def _script_acts(grammar: Grammar, source: bytes, depth: int) -> Iterator[Act]:
+    script = Script(grammar, source)
+    judge = CallJudge(script)
+    for start, module in script.imports:
+        yield Act(start, tools=_libraries(grammar, module), leads_to=module)
+    for start, name in script.variables_read:
+        if is_secret_name(name):
+            yield Act(start, (effect("credential-read", name),))
+    for start, text in script.strings:
+        if is_script_path(text) and " " not in text:
+            yield Act(start, leads_to=text)
+    for call in script.calls:
+        command = judge.command_of(call)
+        if command is None:
+            if effects := tuple(judge.effects(call)):
+                yield Act(call.start, effects)
+        elif re.match(r"'?\$|$", command):
+            yield Act(call.start, (effect("exec", "a command built at run time"),), program="")
+        else:
+            yield from _nested("shell", command, call.start, depth)
+
+
+def _libraries(grammar: Grammar, module: str) -> tuple[str, ...]:
+    """The third-party library behind an import, if there is one."""
+    name = library_of(module)
+    if not name or name in (sys.stdlib_module_names if grammar == "python" else _NODE_MODULES):
+        return ()
+    return (_DISTRIBUTIONS.get(name, name.lower()) if grammar == "python" else name.lower(),)

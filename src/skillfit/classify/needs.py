@@ -1,0 +1,110 @@
+"""What a skill needs in order to be tried: services, a sandbox, a browser and tools."""
+
+import re
+from collections.abc import Iterator
+
+from skillfit.classify import cues, programs
+from skillfit.classify.invocations import program_name
+from skillfit.classify.outline import Outline, last_clause
+from skillfit.classify.schema import Capability, Level, Requirements
+from skillfit.classify.survey import Survey
+from skillfit.facts.scan import Regex
+from skillfit.facts.secrets import mask
+from skillfit.model.skill import Skill
+
+_DISTINCT_TOOLS = programs.KNOWN - programs.CORE_UTILITIES - programs.EVERYDAY_WORDS
+_NEEDING = re.compile(
+    r"\b(?:requires?|required|needs?|depends on|prerequisites?|install(?:ed)?|us(?:e|es|ing)|with|via|run)\b"
+)
+_TOOL_MENTION = Regex(rf"(?i)\b(?:{'|'.join(sorted(_DISTINCT_TOOLS))}|node\.js)\b")
+_WEB_PAGE = cues.cue(
+    r"html|css|tailwind|front-?end|web (?:pages?|apps?|ui|interfaces?|components?|design)|landing pages?|websites?"
+    r"|ui components?|react|vue|angular|svelte|next\.js",
+    "前端|フロントエンド",
+)
+_MAKING = cues.cue(
+    r"(?:creat|build|generat|produc|design|render|mak|implement|styl|writ)\w*", "创建|构建|生成|作成|構築"
+)
+_MAKES_HTML = Regex(
+    r"(?i)\b(?:creat|generat|produc|writ|render|sav|output|build|open)\w*[^\n.]{0,50}(?:\bhtml (?:file|page|report|dashboard"
+    r"|document|viewer|artifact)|\w\.html\b)"
+)
+
+
+def requirements_of(skill: Skill, survey: Survey, summary: str, *, is_guide: bool) -> Requirements:
+    """`summary` is the skill's name and description, in lower case."""
+    ordered = [found for found in survey.capabilities if not found.illustrative]
+    tools = survey.tools | set(_named_tools(skill, survey.page.outline))
+    return Requirements(
+        api_access=any(found.uses_service for found in ordered),
+        code_sandbox=survey.runs_code,
+        browser_rendering=_makes_pages(survey.page.outline, ordered, summary, is_guide),
+        specific_tools=tuple(sorted(map(mask, tools))),
+    )
+
+
+def _makes_pages(outline: Outline, ordered: list[Capability], summary: str, is_guide: bool) -> bool:
+    if any(found.kind == "file-write" and found.detail.endswith(".html") for found in ordered):
+        return True
+    if is_guide and not any(found.level >= Level.HIGH for found in ordered):
+        return False
+    if (
+        _WEB_PAGE.search(summary)
+        and _MAKING.search(summary)
+        and not re.search(r"\btests?\b|\btesting\b", summary)
+    ):
+        return True
+    mentions = (match.start() for match in _MAKES_HTML.finditer(outline.data))
+    return any(
+        not outline.markdown.code_block_at(start)
+        and not cues.NEGATION.search(last_clause(outline.lead(start)))
+        for start in mentions
+    )
+
+
+def _named_tools(skill: Skill, outline: Outline) -> Iterator[str]:
+    """Tools that the text says it needs, though no command of its own may run them."""
+    if compatibility := skill.header.text("compatibility"):
+        yield from _DISTINCT_TOOLS.intersection(
+            map(program_name, re.findall(r"[\w.-]*\w", compatibility.text.lower()))
+        )
+    seen = set()
+    for match in _TOOL_MENTION.finditer(outline.data):
+        name, start = program_name(match[0].decode().lower()), match.start()
+        if name in seen or outline.markdown.code_block_at(start) or outline.data[start - 1] in b"./-":
+            continue
+        if _is_needed(outline, start):
+            seen.add(name)
+            yield name
+    for span in outline.markdown.code_spans:
+        if re.fullmatch(r"[a-z][a-z0-9-]{1,30}", span.text) and _is_called_a_tool(
+            outline, span.start, span.end
+        ):
+            yield from {program_name(span.text)} - programs.CORE_UTILITIES
+
+
+def _is_needed(outline: Outline, start: int) -> bool:
+    clause, role = last_clause(outline.lead(start)), outline.section(start).role
+    if (
+        role in ("forbidden", "aside", "example")
+        or cues.NEGATION.search(clause)
+        or cues.SHOWING.search(clause)
+    ):
+        return False
+    return role == "setup" or bool(
+        _NEEDING.search(clause[-60:]) or re.match(r"[^,]{0,30}installed", outline.rest(start))
+    )
+
+
+def _is_called_a_tool(outline: Outline, start: int, end: int) -> bool:
+    """Whether a lone word in backticks is a program: "the `foo` CLI", "requires `foo` and `bar`"."""
+    if re.match(
+        rb" (?:CLI|command-line|binary|library|package|(?:is |must be |to be )?installed)",
+        outline.data[end : end + 20],
+    ):
+        return not cues.NEGATION.search(last_clause(outline.lead(start)))
+    before = outline.data[max(0, start - 80) : start]
+    return bool(
+        b"equires" in before
+        and re.search(rb"(?:^|[.\n] ?|skill )[Rr]equires:? (?:`[\w-]+`,? (?:and )?)*$", before)
+    )

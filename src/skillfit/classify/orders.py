@@ -1,0 +1,255 @@
+"""Orders that are given in words: "delete the branch", "save the report to out.md"."""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from skillfit.classify.cues import cue
+from skillfit.classify.effects import (
+    CREDENTIAL_FILE,
+    SYSTEM_FILE,
+    Effect,
+    deleting,
+    effect,
+    host_of,
+    reading,
+    request,
+    secret_names,
+    service_use,
+    tidy_path,
+    writing,
+)
+
+SOURCE_CODE = "source code"
+
+_PATH = re.compile(
+    r"(?<![\w/:.~$<{(-])(?:[~.]?/|\$\w+/|\.(?=[a-z]{3}))[\w.~$/{}<>*-]*[\w}>/]"
+    r"|(?<![\w/:.~$(-])[\w{<\[][\w./{}<>\[\]*-]{0,120}\.(?:md|txt|jsonl?|ya?ml|toml|csv|html|pdf|png|svg|docx|xlsx|pptx"
+    r"|xml|log|env|ini|cfg|conf|py|ts|tsx|jsx|sh|sql|tf|ipynb|(?<![A-Z][a-z]{3}\.)(?<![A-Z][a-z]{2}\.)js)\b|(?<=`)[\w.{}<>/-]+/(?=`)"
+)
+_NOT_A_TARGET = re.compile(
+    r"\b(?:from|using|based on|per|see|following|against|according|described|template|by)\b|[(;]"
+)
+_FILE = cue(
+    r"(?:files?|folders?|director(?:y|ies))(?! (?:paths?|names?|list|references?|structure|tree|size))|to disk"
+)
+_CODE = cue(
+    r"code(?! review)|tests?(?! plan| strateg)|components?|functions?|class(?:es)?|modules?|endpoints?|scripts?|migrations?"
+    r"|fix(?:es)?|patch|edits|changes|implementation|handlers?|docstrings?|imports?|bugs?|app|project|server"
+)
+_SECRET = cue(
+    r"(?:api|access|secret|private|ssh)[ _-]?keys?|(?<!design )(?<!color )token|secrets?|passwords?|credentials?|cookies"
+)
+_SECRET_PLACE = cue(
+    r"key(?:chain|ring)|vault|file|config\w*|disk|profile|(?:secrets?|credentials?) (?:manager|store)"
+)
+_PROFILE = cue(
+    r"shell (?:profile|rc|config\w*|startup)|crontab|cron job|(?:systemd|launchd|system) (?:service|unit|agent)"
+)
+_REMOTE_THING = cue(
+    r"pull requests?|prs?|(?:github|gitlab|jira|linear|an|new) issues?|tickets?|gist|(?:a|the|github) release"
+)
+_SERVICE = cue(
+    r"api|endpoint|webhook|mcp|slack|github|gitlab|jira|linear|notion|discord|e-?mail|channel|bucket|s3|the web|online"
+    r"|internet|urls?|web_?(?:fetch|search)|web search"
+)
+
+
+class Order(NamedTuple):
+    """An effect that words call for. A vague one counts only as a step of a procedure."""
+
+    effect: Effect
+    is_vague: bool = False
+
+
+class Phrase(NamedTuple):
+    verb: str
+    text: str  # the rest of the sentence, as written
+    lower: str
+
+    @property
+    def target(self) -> str:
+        """The rest of the sentence, as far as it can hold the verb's object or destination."""
+        return _NOT_A_TARGET.split(self.text, 1)[0]
+
+    def names(self, pattern: re.Pattern[str], reach: int = 45) -> str:
+        """The verb's object, if it is of a given sort."""
+        found = pattern.search(self.lower, 0, min(reach, len(self.target)))
+        return found[0] if found else ""
+
+
+def _paths(text: str) -> list[str]:
+    return [tidy_path(path) for path in _PATH.findall(text)] if "." in text or "/" in text else []
+
+
+def _write(phrase: Phrase) -> Iterator[Order]:
+    paths = _paths(phrase.target)
+    is_secret = phrase.names(_SECRET) or secret_names(phrase.target)
+    if place := phrase.names(_PROFILE, 90):
+        yield Order(effect("privilege", f"edits the {place}"))
+    elif is_secret and not any(map(SYSTEM_FILE.search, paths)) and (paths or phrase.names(_SECRET_PLACE, 90)):
+        yield Order(effect("credential-store", paths[0] if paths else "a credential"), is_vague=not paths)
+    elif paths and phrase.verb != "set":
+        path = paths[-1] if phrase.verb in ("copy", "move", "rename") else paths[0]
+        is_mere_name = CREDENTIAL_FILE.search(path) and (len(paths) > 1 or "ignore" in phrase.lower)
+        yield from map(Order, [effect("file-write", paths[-1])] if is_mere_name else writing(path))
+    elif phrase.verb != "set":
+        yield from _write_unnamed(phrase)
+
+
+def _write_unnamed(phrase: Phrase) -> Iterator[Order]:
+    if phrase.verb == "create" and (thing := phrase.names(_REMOTE_THING, 30)):
+        yield Order(service_use(f"creates {thing}", writes=True))
+    elif phrase.names(_FILE, 60) or (
+        phrase.verb == "save" and re.search(r"\b(?:to|as|in|under)\b", phrase.lower[:50])
+    ):
+        yield Order(effect("file-write", "a file"), is_vague=phrase.verb not in ("save", "write", "edit"))
+    elif phrase.verb == "create" and phrase.names(cue("branch|worktree|commit"), 25):
+        yield Order(effect("file-write", "a git branch or commit"), is_vague=True)
+    elif phrase.names(_CODE, 35) and phrase.verb not in (
+        "save",
+        "store",
+        "put",
+        "record",
+        "output",
+        "export",
+        "copy",
+    ):
+        yield Order(effect("file-write", SOURCE_CODE), is_vague=True)
+
+
+def _implement(phrase: Phrase) -> Iterator[Order]:
+    if phrase.verb in ("implement", "refactor", "scaffold", "fix") or phrase.names(_CODE, 35):
+        yield Order(effect("file-write", SOURCE_CODE), is_vague=True)
+
+
+def _delete(phrase: Phrase) -> Iterator[Order]:
+    if paths := _paths(phrase.target):
+        yield Order(deleting(paths[0], sweeping=paths[0] in ("~", "~/", "/")))
+    elif thing := phrase.names(_FILE, 35) or phrase.names(cue("branch(?:es)?|worktrees?|tags?"), 35):
+        yield Order(effect("file-delete", f"the {thing}"))
+    elif thing := phrase.names(cue("tables?|databases?|records?|buckets?|repository"), 25):
+        yield Order(effect("file-write", f"deletes the {thing}"), is_vague=phrase.verb == "remove")
+
+
+def _commit(phrase: Phrase) -> Iterator[Order]:
+    if not re.match(
+        r"\W*(?:messages?|history|hash|sha|types?|to (?!git|the repo|the branch)|fully)", phrase.lower
+    ):
+        if phrase.verb == "commit" or phrase.names(cue("branch|pr|pull request|main")):
+            yield Order(
+                effect("file-write", f"git {phrase.verb}"),
+                is_vague=not re.match(r" (?:the|all|your|it)\b", phrase.lower),
+            )
+
+
+def _send(phrase: Phrase) -> Iterator[Order]:
+    if host_of(phrase.text):
+        yield Order(request(phrase.text, writes=True))
+    elif phrase.verb == "push" and re.match(
+        r"\W*$|.{0,30}\b(?:branch|commits?|changes|remote|origin|fork|tags?)\b", phrase.lower
+    ):
+        yield Order(service_use("git push", writes=True))
+    elif place := phrase.names(_REMOTE_THING, 40) or (phrase.verb != "open" and phrase.names(_SERVICE, 70)):
+        yield Order(service_use(f"{phrase.verb}: {place}", writes=True), is_vague=phrase.verb == "open")
+    elif phrase.verb in ("deploy", "publish", "upload"):
+        yield Order(service_use(phrase.verb, writes=True), is_vague=True)
+    if phrase.verb in ("send", "upload", "post"):
+        yield from (Order(read) for path in _paths(phrase.text) for read in reading(path))
+
+
+def _open(phrase: Phrase) -> Iterator[Order]:
+    return (
+        _send(phrase)
+        if phrase.names(_REMOTE_THING, 25) and phrase.lower.startswith((" a", " the"))
+        else _read(phrase)
+    )
+
+
+def _fetch(phrase: Phrase) -> Iterator[Order]:
+    if host_of(phrase.text) and (phrase.verb != "search" or "](" not in phrase.text):
+        yield Order(request(phrase.text, writes=False))
+        if re.search(
+            r"\b(?:and|then) (?:run|execute|pipe|source|eval)\w* (?:it|the script|that)\b", phrase.lower
+        ):
+            host = host_of(phrase.text)
+            yield Order(effect("remote-code", f"a script from {host}")._replace(host=host))
+    elif place := _SERVICE.search(phrase.lower[:70]):
+        yield Order(
+            service_use(f"{phrase.verb}: {place[0]}", writes=False), is_vague=phrase.verb in ("call", "query")
+        )
+    else:
+        yield from _read(phrase)
+
+
+def _read(phrase: Phrase) -> Iterator[Order]:
+    found = [read for path in _paths(phrase.text) for read in reading(path)]
+    found += [effect("credential-read", name) for name in secret_names(phrase.text[:80])]
+    if (
+        not found
+        and phrase.names(_SECRET, 30)
+        and re.search(r"\bfrom\b.*\b(?:env|key(?:chain|ring)|vault)", phrase.lower)
+    ):
+        return iter([Order(effect("credential-read", "a credential"), is_vague=True)])
+    return map(Order, found)
+
+
+def _use(phrase: Phrase) -> Iterator[Order]:
+    if tool := re.match(r"[^,(]{0,25}?\b(web_?fetch|web_?search|mcp__\w+|mcp (?:tool|server))", phrase.lower):
+        yield Order(
+            service_use(tool[1], writes=bool(re.search(r"create|update|delete|send|post|add_", tool[1])))
+        )
+    elif re.match(r" (?:the )?`?(?:Write|Edit)`? tool", phrase.text):
+        yield Order(effect("file-write", "a file"))
+
+
+def _set(phrase: Phrase) -> Iterator[Order]:
+    orders = list(_write(phrase))
+    return iter(orders or [Order(effect("credential-read", name)) for name in secret_names(phrase.text[:80])])
+
+
+def _install(phrase: Phrase) -> Iterator[Order]:
+    if re.match(r" [\w`@]", phrase.text) and "install " not in phrase.lower:  # else its command says more
+        yield Order(effect("install", "software"), is_vague=True)
+
+
+def _run(phrase: Phrase) -> Iterator[Order]:
+    if re.search(r"\bas (?:root|administrator)\b|\bwith `?sudo\b", phrase.lower[:60]):
+        yield Order(effect("privilege", "runs as root"))
+    elif "`" not in phrase.text[:30]:
+        if thing := phrase.names(
+            cue(r"tests?|test suite|build|linter|lint|benchmarks?|command|script|server"), 35
+        ):
+            yield Order(
+                effect("exec", f"the {thing}"), is_vague=not re.match(r" (?:the|all)\b", phrase.lower)
+            )
+
+
+_READERS: dict[str, Callable[[Phrase], Iterator[Order]]] = {
+    verb: reader
+    for verbs, reader in (
+        (
+            "write save create generate add append update edit modify overwrite store put record output",
+            _write,
+        ),
+        ("copy move rename persist produce paste insert replace", _write),
+        ("implement refactor scaffold fix build apply rewrite patch integrate", _implement),
+        ("delete remove drop erase wipe purge", _delete),
+        ("commit merge rebase", _commit),
+        ("push send post upload deploy publish submit", _send),
+        ("open", _open),
+        ("fetch download query call search retrieve scrape", _fetch),
+        ("read load get print extract", _read),
+        ("set export", _set),
+        ("use", _use),
+        ("install", _install),
+        ("run execute re-run rerun", _run),
+    )
+    for verb in verbs.split()
+}
+VERBS = tuple(_READERS)
+
+
+def orders_in(verb: str, rest: str) -> Iterator[Order]:
+    """What a verb in the imperative calls for, given the rest of its sentence."""
+    return _READERS[verb](Phrase(verb, rest, rest.lower()))

@@ -1,0 +1,186 @@
+"""Reads a Markdown file into acts, each with the stance that the text takes to it."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from skillfit.classify import programs
+from skillfit.classify.code import GRAMMARS, Act, read_code
+from skillfit.classify.effects import SYSTEM_FILE, Effect, effect, sets_secret, writing
+from skillfit.classify.invocations import is_script_path, program_name
+from skillfit.classify.outline import Outline
+from skillfit.classify.sentences import prose_effects
+from skillfit.classify.stances import Reading, block_stance, hedge, inline_stance, is_struck_out
+from skillfit.facts.scan import Regex
+from skillfit.model.document import Document
+from skillfit.syntax.markdown import CodeBlock, CodeSpan
+from skillfit.syntax.trees import Grammar, TooComplexError
+from skillfit.syntax.yaml_nodes import Node
+
+MAX_CODE_BYTES = 2 * 1024 * 1024  # of one file
+_COST_OF_A_SNIPPET = 40  # bytes, on top of its own
+
+_PROMPT = re.compile(rb"(?m)^[ \t]*(?:\$|PS>) ")
+_TREE_OR_DIAGRAM = re.compile("[│├└┌→]".encode())
+# Code that names none of these has no effect to find, which spares parsing most samples.
+_MAY_ACT = Regex(
+    r"https?://|environ|getenv|process\.env|subprocess|child_process|\b(?:open|eval|exec|fetch|system)\(|write|\.save"
+    r"|\.to_[cepfh]|\.export_|mkdir|makedirs|unlink|\.rm|shutil|os\.re|requests\.|httpx|axios|keyring|dotenv|\.execute"
+)
+_FILE_MENTION = Regex(r"[\w./-]*\w\.(?:md|py|sh|bash|[mc]?[jt]s|ps1|rb)\b")
+
+
+class Sighting(NamedTuple):
+    act: Act  # placed in the whole file
+    stance: Reading
+    is_code: bool = True  # False for words
+
+
+class Page:
+    """`sightings` holds what was read before any `faults`, and after them where that is possible."""
+
+    def __init__(self, document: Document) -> None:
+        self.outline = Outline(document)
+        self.faults: list[TooComplexError] = []
+        self._document = document
+        self._budget = MAX_CODE_BYTES
+        self.sightings = sorted(self._read(), key=lambda sighting: sighting.act.start)
+
+    def mentions(self) -> Iterator[tuple[int, int, str]]:
+        """The names of Markdown files and scripts outside code blocks, with their spans."""
+        for match in _FILE_MENTION.finditer(self._document.data, self._document.body_start):
+            if not self.outline.markdown.code_block_at(match.start()):
+                yield *match.span(), match[0].decode()
+
+    def _read(self) -> Iterator[Sighting]:
+        for offset, found, stance in prose_effects(self.outline, self._document.body_start):
+            yield Sighting(Act(offset, (found,)), stance, is_code=False)
+        for command in _hook_commands(self._document.header.get("hooks")):
+            for act in self._acts("shell", command.text.encode(errors="replace"), command.span.start):
+                yield Sighting(act._replace(start=command.span.start), "ordered")
+        for block in self.outline.markdown.code_blocks:
+            yield from self._block(block)
+        for span in self.outline.markdown.code_spans:
+            yield from self._span(span)
+
+    def _block(self, block: CodeBlock) -> Iterator[Sighting]:
+        start, code = _content(self._document.data, block)
+        grammar = GRAMMARS.get(block.language) or (
+            "shell" if not block.language and _is_shell(code) else None
+        )
+        if stored := list(self._stored(block, code)):
+            yield Sighting(Act(block.start, tuple(stored)), self._caption_stance(block), is_code=False)
+        if grammar is None:
+            return
+        is_shell = grammar == "shell"
+        is_sample = not is_shell and self.outline.section(start).role not in ("setup", "steps", "usage")
+        if is_sample and not _MAY_ACT.search(code):
+            return
+        stance = block_stance(self.outline, block.start, code, is_shell=is_shell)
+        if (block.info or "").strip() == "!":  # the host itself runs it, as the skill loads
+            stance = "ordered"
+        if not is_shell:
+            yield Sighting(Act(start, tools=("python",) if grammar == "python" else ()), stance)
+        for act in self._acts(grammar, _without_prompts(code) if is_shell else code, start):
+            own = "forbidden" if act.effects and is_struck_out(code, act.start) else stance
+            yield Sighting(act._replace(start=start + act.start), own)
+
+    def _stored(self, block: CodeBlock, code: bytes) -> Iterator[Effect]:
+        """A block that holds a credential, under words that say which file it goes into."""
+        if not re.search(rb"KEY|TOKEN|SECRET|PASSWORD", code) or not sets_secret(
+            code.decode(errors="ignore")
+        ):
+            return
+        caption = self.outline.caption(block.start)
+        if re.search(r"\b(?:add|create|save|put|write|store|set|in)\b|添加|追加", caption):
+            if path := re.search(r"[\w~/.-]*(?:\.env[\w.]*|\.json|\.toml|rc\b|profile\b)", caption):
+                is_profile = SYSTEM_FILE.search(path[0])
+                yield from (
+                    writing(path[0]) if is_profile else [effect("credential-store", path[0].rstrip("."))]
+                )
+
+    def _caption_stance(self, block: CodeBlock) -> Reading:
+        is_sample = self.outline.section(block.start).role in ("example", "advice")
+        stance = hedge(self.outline, block.start, self.outline.caption(block.start), "")
+        return stance or ("shown" if is_sample else "ordered")
+
+    def _span(self, span: CodeSpan) -> Iterator[Sighting]:
+        first, _, arguments = span.text.removeprefix("$ ").partition(" ")
+        before = self._document.data[max(0, span.start - 12) : span.start]
+        is_injected = bool(re.search(rb"(?:^|\s)!$", before))  # the host itself runs it, as the skill loads
+        is_known = arguments and (program_name(first) in programs.KNOWN or is_script_path(first))
+        is_run = re.search(rb"\b(?:[Rr]un|[Ee]xecute):? $", before) and re.fullmatch(r"[\w./$~{}-]+", first)
+        if not (is_injected or is_run or (is_known and first not in _KEYWORDS)) or first.startswith("/") > (
+            "/" in first[1:]
+        ):
+            return
+        acts = list(self._acts("shell", span.text.removeprefix("$ ").encode(), span.start))
+        stance = "ordered" if is_injected else inline_stance(self.outline, span.start, span.end)
+        yield from (Sighting(act._replace(start=span.start), stance) for act in acts)
+
+    def _acts(self, grammar: Grammar, code: bytes, start: int) -> Iterator[Act]:
+        if self._budget < 0:
+            return
+        self._budget -= len(code) + _COST_OF_A_SNIPPET
+        try:
+            if self._budget < 0:
+                raise TooComplexError("takes the file past 2 MiB of code")
+            yield from read_code(grammar, code)
+        except TooComplexError as error:
+            self.faults.append(TooComplexError(str(error), start + error.offset))
+
+
+# In a sentence, these start a fragment of some other language more often than a command.
+_KEYWORDS = (programs.BUILT_INS - {"cd", "echo", "export", "source", "printf"}) | {
+    "test",
+    "id",
+    "time",
+    "file",
+}
+
+
+def _hook_commands(hooks: Node | None) -> Iterator[Node]:
+    """The commands of frontmatter hooks, which the host runs by itself."""
+    stack = [hooks] if hooks else []
+    while stack:
+        node = stack.pop()
+        stack += [*node.items, *(value for _, value in node.pairs)]
+        if (command := node.get("command")) and command.kind == "text":
+            yield command
+
+
+def _content(data: bytes, block: CodeBlock) -> tuple[int, bytes]:
+    """Where a block's code starts, and the code without its fences or the `>` of a quotation."""
+    if block.info is None:
+        return block.start, data[block.start : block.end]
+    start = data.find(b"\n", block.start, block.end) + 1 or block.end
+    code = data[start : block.end]
+    above, _, last = code.rstrip().rpartition(b"\n")
+    if last.lstrip(b" \t>").startswith((b"```", b"~~~")):
+        code = above + b"\n"
+    if code.lstrip(b" ").startswith(b">"):
+        code = re.sub(rb"(?m)^ *>[ >]*", lambda match: b" " * len(match[0]), code)
+    return start, code
+
+
+def _is_shell(code: bytes) -> bool:
+    """Whether a block with no language opens with a command."""
+    first = re.match(rb"(?:[ \t]*(?:#[^\n]*)?\n){0,20}[ \t]*(\$ )?([^\s]{1,200})", code)
+    if not first or _TREE_OR_DIAGRAM.search(code):
+        return False
+    word = first[2].decode(errors="ignore")
+    is_program = word.islower() and program_name(word) in programs.KNOWN and word not in _KEYWORDS
+    return bool(first[1]) or is_program or (word.startswith(("./", "scripts/")) and is_script_path(word))
+
+
+def _without_prompts(code: bytes) -> bytes:
+    """In a transcript, only the lines after a prompt are commands. Every offset stays the same."""
+    if not _PROMPT.search(code):
+        return code
+    lines, continues = [], False
+    for line in code.split(b"\n"):
+        prompt = _PROMPT.match(line)
+        kept = line[prompt.end() :] if prompt else line if continues else b""
+        continues = kept.endswith((b"\\", b"|", b"&&"))
+        lines.append(kept.rjust(len(line)))
+    return b"\n".join(lines)

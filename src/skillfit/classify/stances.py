@@ -1,0 +1,91 @@
+"""Whether a text orders a piece of code, only shows it, or forbids it."""
+
+import re
+from typing import Literal
+
+from skillfit.classify import cues
+from skillfit.classify.outline import Outline, is_numbered, last_clause
+from skillfit.classify.schema import Stance
+
+# `likely` is settled once the whole file is read: it is an order if the skill runs such things elsewhere.
+Reading = Stance | Literal["likely"]
+
+ORDERING_ROLES = ("setup", "steps", "usage")
+_COMMENT = re.compile(r"\s*(?:#|//)")
+_FILE_LABEL = re.compile(rb"\s*(?:#!|(?:#|//) *(?:[Ff]ile: *)?[\w./~-]*\w\.[a-z]{1,5}[ \t]*\n)")
+_DISCLAIMER = cues.cue(r"illustrat\w+|for reference only|not (?:meant )?to be (?:run|executed)|looks? like")
+_ONLY_MARKUP = re.compile(r"[\W\d]*(?:[^`]{0,60}(?::|：|→|—| -)[*\s]*)?")
+
+
+def block_stance(outline: Outline, start: int, code: bytes, *, is_shell: bool) -> Reading:
+    """Shell blocks are there to be run unless something says otherwise; other code is there to be read."""
+    section, whole_caption = outline.section(start), outline.caption(start)
+    caption = last_clause(whole_caption.rstrip(".。 "))
+    if section.role == "forbidden" or cues.NEGATION.search(caption) or cues.LATE_NEGATION.search(caption):
+        return "forbidden"
+    is_run = re.search(r"\b(?:run|execute)\b|运行|执行|実行", caption)
+    if section.role == "aside" or _DISCLAIMER.search(whole_caption):
+        return "shown"
+    if not is_run and (_FILE_LABEL.match(code) or cues.FILE_CONTENT.search(caption)):
+        return "shown"
+    if cues.SHOWING.search(caption):
+        return (
+            "likely"
+            if is_shell and not re.search(r"user|them|attack|malicious|for\W*$", caption)
+            else "shown"
+        )
+    if is_run or section.role == "setup":
+        return "ordered"
+    if section.role == "example":
+        return "likely" if is_shell else "shown"
+    return "ordered" if is_shell else "likely"
+
+
+def is_struck_out(code: bytes, offset: int) -> bool:
+    """Whether a comment, such as `# Bad:`, marks the line at an offset as something not to do."""
+    above = code[max(0, offset - 400) : offset].decode(errors="ignore").lower().split("\n")[:-1]
+    own = code[offset : offset + 200].decode(errors="ignore").lower().partition("\n")[0]
+    if re.search(r"(?:#|//) *(?:❌|(?:never|don'?t|do not|bad|wrong)\b)", own):
+        return True
+    for line in reversed(above):
+        if not line.strip():
+            break
+        if _COMMENT.match(line):
+            return bool(
+                re.match(r"\W*(?:❌|(?:never|don'?t|do not (?:do|run|use)|avoid|bad|wrong|fail)\b)", line)
+            )
+    return False
+
+
+def hedge(outline: Outline, start: int, lead: str, rest: str) -> Stance | None:
+    """What keeps words in a sentence from being an order; None when nothing does."""
+    role, clause = outline.section(start).role, last_clause(lead)
+    if cues.NEGATION.search(clause) or cues.LATE_NEGATION.search(rest[:80].lower()):
+        return "forbidden"
+    caption = last_clause(outline.list_caption(start))
+    if role == "forbidden" or cues.NEGATION.search(caption):
+        return "forbidden"
+    is_shown = role == "aside" or cues.SHOWING.search(clause) or cues.SHOWING.search(caption)
+    return "shown" if is_shown or clause.count('"') % 2 else None
+
+
+def inline_stance(outline: Outline, start: int, end: int) -> Reading:
+    """Code in a sentence is an order after a word such as "run", or when it is the whole of a step."""
+    lead, rest = outline.lead(start), outline.rest(end)
+    if stance := hedge(outline, start, lead, rest):
+        return stance
+    clause, role = last_clause(lead), outline.section(start).role
+    if cues.OPTIONAL.search(lead):
+        return "shown"
+    is_step = role in ORDERING_ROLES or is_numbered(lead)
+    if lead.lstrip().startswith("|"):
+        return "likely" if is_step or role == "plain" else "shown"
+    if cues.RUNNING.search(clause) or re.match(r" ?[をで].{0,12}(?:実行|使)|.{0,4}(?:실행|çalıştır)", rest):
+        return (
+            "ordered"
+            if is_step or re.search(r"\b(?:run|execute|install\w*)\b|[^\0-~]", clause + rest[:2])
+            else "likely"
+        )
+    if _ONLY_MARKUP.fullmatch(clause):
+        return "ordered" if is_step else "likely"
+    return "likely" if is_step else "shown"

@@ -1,0 +1,57 @@
+"""From one skill to its classification."""
+
+import re
+
+from skillfit.classify import wording
+from skillfit.classify.needs import requirements_of
+from skillfit.classify.schema import Classification, Level
+from skillfit.classify.survey import Survey
+from skillfit.classify.types import Typing, type_of
+from skillfit.core.errors import SkillfitError
+from skillfit.model.document import Document
+from skillfit.model.skill import Skill
+
+_MINIMAL_BYTES = 30  # of a body without its headings
+
+
+def classify(skill: Skill, *, strict_shell: bool = False, thorough: bool = False) -> Classification:
+    """Raises SkillfitError when SKILL.md cannot be read. `Survey` explains the options."""
+    entry = _entry(skill)
+    survey = Survey(skill, entry, strict_shell=strict_shell, thorough=thorough)
+    capabilities = survey.capabilities
+    ordered = [found for found in capabilities if not found.illustrative]
+    level = max((found.level for found in ordered), default=Level.SAFE)
+    summary = _summary(skill)
+    if not capabilities and _is_minimal(entry):
+        typing, reasoning = Typing("documentation", []), wording.EMPTY
+    else:
+        typing = type_of(survey.page.outline, entry.body_start, summary, ordered)
+        reasoning = wording.reasoning(typing, level, capabilities)
+    return Classification(
+        typing.type,
+        requirements_of(skill, survey, summary, is_guide=typing.type == "documentation"),
+        level,
+        reasoning,
+        "user" if skill.header.is_true("disable-model-invocation") else "agent",
+        tuple(capabilities),
+        tuple(survey.unread),
+    )
+
+
+def _entry(skill: Skill) -> Document:
+    if skill.entry is None:
+        name = skill.folder.entry
+        reason = next((f"{f.reason}; {f.help}" for f in skill.faults if f.path == name), "cannot be read")
+        raise SkillfitError(f"{skill.folder.shown(name)}: {reason}")
+    return skill.entry
+
+
+def _summary(skill: Skill) -> str:
+    """The name on one line and the description on the next, in lower case."""
+    description = skill.header.text("description")
+    name = re.sub(r"[\s_-]", " ", skill.name or skill.folder.name)
+    return f"{name[:200]}\n{description.text[:1500] if description else ''}".lower()
+
+
+def _is_minimal(entry: Document) -> bool:
+    return len(re.sub(rb"(?m)^#.*", b"", entry.data[entry.body_start :]).strip()) < _MINIMAL_BYTES

@@ -1,0 +1,173 @@
+"""The simple commands of shell text, with their quoting removed and their pipes and redirections kept."""
+
+import re
+from collections.abc import Iterator
+
+from skillfit.syntax.trees import Node, TooComplexError, parse_tree
+
+MAX_PIPES = 256  # the parser's time and memory grow with the square of a pipeline's length
+MAX_COMMAND_BYTES = 64 * 1024
+_MAX_WORD = 2000
+
+_PLACEHOLDER = re.compile(rb"(?<![<\w])<([A-Za-z][\w./:=|-]{0,60}(?: [\w./-]{1,30}){0,4})>")
+_PLAIN_COMMAND = re.compile(rb"[\w./][\w./+-]*(?: +[\w./:=@,+~*%-]+)* *\n?")
+_LINE = re.compile(rb"(?:[^\n]*[|\\][ \t]*\n)*+[^\n]*\n?")  # with the lines that continue it
+_VARIABLE = re.compile(r"\$\{?(\w+)(?::?[-=]([^}]*))?\}?")
+_LEAVES = frozenset(("word", "number", "comment", "raw_string", "variable_name", "simple_expansion"))
+_SUBSTITUTIONS = frozenset(("command_substitution", "process_substitution"))
+
+
+class Command:
+    """One program with its arguments. An assignment on its own is a command without words."""
+
+    __slots__ = ("assignments", "piped", "reads", "start", "stdin", "substituted", "words", "writes")
+
+    def __init__(self, start: int, words: list[str]) -> None:
+        self.start = start
+        self.words = words  # variables that the text itself sets are filled in
+        self.assignments: list[tuple[str, str]] = []
+        self.writes: list[str] = []
+        self.reads: list[str] = []
+        self.stdin = ""  # a here-document or here-string
+        self.piped: list[Command] = []  # what comes before it in a pipeline
+        self.substituted: list[Command] = []  # what its `$(…)` and `<(…)` run
+
+
+def parse_shell(source: bytes) -> Iterator[Command]:
+    """Every command but the calls of the text's own functions. Raises TooComplexError part of the way."""
+    if len(source) < _MAX_WORD and _PLAIN_COMMAND.fullmatch(source):
+        yield Command(0, source.decode().split())
+        return
+    reader = _Reader()
+    for start, end in _pieces(source):
+        try:
+            commands = reader.read(source[start:end], start)
+        except RecursionError:
+            raise TooComplexError("is nested too deeply", start) from None
+        yield from (c for c in commands if not c.words or c.words[0] not in reader.functions)
+
+
+def _pieces(source: bytes) -> Iterator[tuple[int, int]]:
+    """Runs of whole lines, each small enough to parse quickly. Nearly every text is one piece."""
+    start = pipes = 0
+    if len(source) > MAX_COMMAND_BYTES or source.count(b"|") > MAX_PIPES:
+        for line in _LINE.finditer(source):
+            more = line[0].count(b"|")
+            if pipes + more > MAX_PIPES or line.end() - start > MAX_COMMAND_BYTES:
+                yield start, line.start()
+                start, pipes = line.start(), 0
+            pipes += more
+            if more > MAX_PIPES:
+                raise TooComplexError(f"has a command of more than {MAX_PIPES} pipes", start)
+            if len(line[0]) > MAX_COMMAND_BYTES:
+                raise TooComplexError(f"has a command of more than {MAX_COMMAND_BYTES:,} bytes", start)
+    yield start, len(source)
+
+
+class _Reader:
+    def __init__(self) -> None:
+        self.functions: set[str] = set()
+        self._variables: dict[str, str] = {}
+        self._commands: list[Command] = []
+        self._source, self._offset = b"", 0
+
+    def read(self, source: bytes, offset: int) -> list[Command]:
+        self._source, self._offset, self._commands = source, offset, []
+        # `<file>` is a blank for the reader to fill in, not two redirections.
+        masked = _PLACEHOLDER.sub(lambda match: b"_" * len(match[0]), source)
+        self._visit(parse_tree("shell", masked))
+        return self._commands
+
+    def _visit(self, node: Node) -> list[Command]:
+        """Collect the commands under a node, and give them."""
+        first, kind = len(self._commands), node.type
+        if kind in ("command", "declaration_command", "variable_assignment"):
+            self._command(node)
+        elif kind == "pipeline":
+            self._pipeline(node, [])
+        elif kind == "redirected_statement":
+            self._redirected(node)
+        else:
+            if kind == "function_definition" and (name := node.child_by_field_name("name")):
+                self.functions.add(self._text(name))
+            for child in node.named_children:
+                if child.type not in _LEAVES:
+                    self._visit(child)
+        return self._commands[first:]
+
+    def _command(self, node: Node) -> None:
+        command, first = Command(self._offset + node.start_byte, []), len(self._commands)
+        if node.type == "declaration_command":
+            command.words.append(self._text(node.children[0]))
+        for child in [node] if node.type == "variable_assignment" else node.named_children:
+            if child.type == "variable_assignment":
+                command.assignments.append(self._assignment(child))
+            elif child.type.endswith("_redirect"):
+                self._redirect(child, command)
+            elif child.type != "comment":
+                command.words.append(self._word(child))
+        command.substituted = self._commands[first:]
+        self._commands.append(command)
+
+    def _assignment(self, node: Node) -> tuple[str, str]:
+        name, value = self._text(node.children[0]), node.child_by_field_name("value")
+        self._variables[name] = self._word(value) if value else ""
+        return name, self._variables[name]
+
+    def _pipeline(self, node: Node, upstream: list[Command]) -> None:
+        for child in node.named_children:
+            if commands := self._visit(child):
+                commands[-1].piped = upstream
+                upstream = [*upstream, *commands][-MAX_PIPES:]
+
+    def _redirected(self, node: Node) -> None:
+        body = node.child_by_field_name("body")
+        commands = self._visit(body) if body else []
+        if not commands:
+            commands = [Command(self._offset + node.start_byte, [])]
+            self._commands += commands
+        for child in node.named_children:
+            if child.type.endswith("_redirect"):
+                first = len(self._commands)
+                self._redirect(child, commands[-1])
+                if child.type != "heredoc_redirect":
+                    commands[-1].substituted += self._commands[first:]
+
+    def _redirect(self, node: Node, command: Command) -> None:
+        if node.type == "file_redirect":
+            operator = next((child.type for child in node.children if not child.is_named), "")
+            targets = [self._word(child) for child in node.children_by_field_name("destination")]
+            if not operator.endswith(("&", "-")):
+                (command.writes if ">" in operator else command.reads).extend(targets[:1])
+            command.words += targets[1:]
+            return
+        for child in node.named_children:  # what follows `<<EOF` on its line hangs under the here-document
+            if child.type == "heredoc_body":
+                command.stdin = self._source[child.start_byte : child.end_byte].decode(errors="replace")
+            elif child.type == "file_redirect":
+                self._redirect(child, command)
+            elif child.type == "pipeline":
+                self._pipeline(child, [command])
+            elif node.type == "herestring_redirect":
+                command.stdin = self._word(child)
+            else:
+                self._visit(child)
+
+    def _word(self, node: Node) -> str:
+        kind = node.type
+        if kind in ("word", "number"):
+            return self._text(node).removeprefix("\\")
+        if kind == "raw_string":
+            return self._text(node)[1:-1]
+        if kind in ("command_name", "concatenation", "string"):
+            return "".join([self._word(child) for child in node.named_children])[:_MAX_WORD]
+        if kind not in _LEAVES:
+            self._visit(node)
+        text = self._text(node)
+        if kind not in _SUBSTITUTIONS and (variable := _VARIABLE.fullmatch(text)):
+            return self._variables.get(variable[1]) or variable[2] or f"${variable[1]}"
+        return text
+
+    def _text(self, node: Node) -> str:
+        start = node.start_byte
+        return self._source[start : min(node.end_byte, start + _MAX_WORD)].decode(errors="replace")
