@@ -29,12 +29,21 @@ _ROUTINE = programs.CORE_UTILITIES | {"source"}
 class Survey:
     """`strict_shell` makes every ordered shell command critical. `thorough` reads every Markdown file as well."""
 
-    def __init__(self, skill: Skill, entry: Document, *, strict_shell: bool = False, thorough: bool = False):
+    def __init__(
+        self,
+        skill: Skill,
+        entry: Document,
+        summary: str,
+        *,
+        strict_shell: bool = False,
+        thorough: bool = False,
+    ):
         self.page = Page(entry)
         self.tools: set[str] = set()
         self.runs_code = False
         self._skill, self._strict_shell = skill, strict_shell
         self._bundle = Bundle(skill)
+        self._subjects = frozenset(re.findall(r"\w+", summary))
         self._found: dict[tuple[object, ...], Capability] = {}
         self._unread: list[Unread] = []
         self._reached = {entry.path}
@@ -91,11 +100,7 @@ class Survey:
         """A doubtful act is an order if the skill is about its tool, or sets up or bundles what it uses."""
         ordered = [sighting.act for sighting in sightings if sighting.stance == "ordered"]
         is_set_up = any(e.kind in ("install", "credential-read") for act in ordered for e in act.effects)
-        description = self._skill.header.text("description")
-        own_tools = {tool for act in ordered for tool in act.tools}
-        own_tools.update(
-            re.findall(r"\w+", f"{self._skill.name} {description.text if description else ''}".lower())
-        )
+        own_tools = self._subjects.union(*(act.tools for act in ordered))
         for act, stance, is_code in sightings:
             if stance != "likely":
                 yield act, stance, is_code

@@ -14,14 +14,18 @@ from skillfit.model.skill import Skill
 _MINIMAL_BYTES = 30  # of a body without its headings
 
 
-def classify(skill: Skill, *, strict_shell: bool = False, thorough: bool = False) -> Classification:
-    """Raises SkillfitError when SKILL.md cannot be read. `Survey` explains the options."""
-    entry = _entry(skill)
-    survey = Survey(skill, entry, strict_shell=strict_shell, thorough=thorough)
+def classify(
+    skill: Skill, *, strict_shell: bool = False, thorough: bool = False, listing: tuple[str, str] = ("", "")
+) -> Classification:
+    """Raises SkillfitError when SKILL.md cannot be read.
+
+    `listing` is a name and a description that stand in for the frontmatter's. `Survey` explains the rest.
+    """
+    entry, summary = _entry(skill), _summary(skill, *listing)
+    survey = Survey(skill, entry, summary, strict_shell=strict_shell, thorough=thorough)
     capabilities = survey.capabilities
     ordered = [found for found in capabilities if not found.illustrative]
     level = max((found.level for found in ordered), default=Level.SAFE)
-    summary = _summary(skill)
     if not capabilities and _is_minimal(entry):
         typing, reasoning = Typing("documentation", []), wording.EMPTY
     else:
@@ -46,11 +50,11 @@ def _entry(skill: Skill) -> Document:
     return skill.entry
 
 
-def _summary(skill: Skill) -> str:
+def _summary(skill: Skill, name: str, description: str) -> str:
     """The name on one line and the description on the next, in lower case."""
-    description = skill.header.text("description")
-    name = re.sub(r"[\s_-]", " ", skill.name or skill.folder.name)
-    return f"{name[:200]}\n{description.text[:1500] if description else ''}".lower()
+    own = skill.header.text("description")
+    name = re.sub(r"[\s_-]", " ", name or skill.name or skill.folder.name)
+    return f"{name[:200]}\n{(description or (own.text if own else ''))[:1500]}".lower()
 
 
 def _is_minimal(entry: Document) -> bool:

@@ -1,0 +1,103 @@
+"""Classifications for a terminal: a card for one skill, a table for many."""
+
+import textwrap
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from skillfit.classify.schema import Capability, Classification, Level, Requirements
+from skillfit.classify.wording import gravest_first
+from skillfit.core.text import plural, printable, shorten
+from skillfit.report.style import Style, padded, width
+
+_COLOURS = {Level.SAFE: "green", Level.MODERATE: "cyan", Level.HIGH: "yellow", Level.CRITICAL: "red"}
+_NOT_COUNTED = {"unused": "never invoked", "shown": "only shown", "forbidden": "forbidden"}
+_ROWS_SHOWN = {True: 20, False: 5}  # of the capabilities that count, and of the others
+_CARD_WIDTH = 100
+_WIDEST_COLUMN = 60
+
+
+class Row(NamedTuple):
+    """What the table keeps of a classification."""
+
+    label: str
+    type: str
+    level: Level
+    needs: str
+    reason: str
+
+
+def painted(level: Level, style: Style, cells: int = 0) -> str:
+    return style(_COLOURS[level], str(level).ljust(cells))
+
+
+def place(found: Capability) -> str:
+    return printable(f"{found.path}:{found.line}")
+
+
+def card(label: str, verdict: Classification, style: Style, *, in_full: bool = False) -> Iterator[str]:
+    yield style("bold", printable(label))
+    yield f"  risk     {painted(verdict.level, style)}"
+    yield f"  type     {verdict.type}"
+    yield f"  needs    {_needs(verdict.requirements) or 'nothing'}"
+    if tools := verdict.requirements.specific_tools:
+        yield from _wrapped(", ".join(tools), "  tools    ")
+    yield f"  verify   {', '.join(verdict.verification)}"
+    if verdict.invocation_type == "user":
+        yield "  started  only by the user"
+    yield ""
+    yield from _wrapped(verdict.reasoning, "  ")
+    for counts, heading in ((True, "Tells the agent to"), (False, "Does not count towards the risk")):
+        group = gravest_first([found for found in verdict.capabilities if found.illustrative != counts])
+        shown = group if in_full else group[: _ROWS_SHOWN[counts]]
+        if group:
+            yield from ("", "  " + style("bold", heading), *_capability_lines(shown, style))
+        if len(shown) < len(group):
+            yield style("dim", f"    and {len(group) - len(shown):,} more; --all lists them")
+
+
+def _wrapped(text: str, lead: str) -> list[str]:
+    return textwrap.wrap(
+        printable(text),
+        _CARD_WIDTH,
+        initial_indent=lead,
+        subsequent_indent=" " * len(lead),
+        break_on_hyphens=False,
+    )
+
+
+def _capability_lines(group: Sequence[Capability], style: Style) -> Iterator[str]:
+    details = [printable(shorten(found.detail, _WIDEST_COLUMN)) for found in group]
+    cells, kind_cells = max(map(width, details)), max(len(found.kind) for found in group)
+    for found, detail in zip(group, details, strict=True):
+        status = (
+            style("dim", f"{_NOT_COUNTED[found.stance]:<13}")
+            if found.illustrative
+            else painted(found.level, style, 8)
+        )
+        yield f"    {status}  {found.kind:<{kind_cells}}  {padded(detail, cells)}  {style('dim', place(found))}"
+
+
+def _needs(needs: Requirements) -> str:
+    flags = {"api": needs.api_access, "sandbox": needs.code_sandbox, "browser": needs.browser_rendering}
+    return ", ".join(name for name, is_needed in flags.items() if is_needed)
+
+
+def row_of(label: str, verdict: Classification) -> Row:
+    worst = gravest_first([found for found in verdict.capabilities if not found.illustrative])
+    reason = f"{worst[0].kind}: {shorten(worst[0].detail, 40)}" if worst else ""
+    return Row(printable(label), verdict.type, verdict.level, _needs(verdict.requirements), printable(reason))
+
+
+def table(rows: Sequence[Row], style: Style) -> Iterator[str]:
+    cells = min(max(len("skill"), *(width(row.label) for row in rows)), _WIDEST_COLUMN)
+    needs_cells = max(len("needs"), *(len(row.needs) for row in rows))
+    yield style(
+        "bold", f"{'risk':<8}  {'skill':<{cells}}  {'type':<18}  {'needs':<{needs_cells}}  worst capability"
+    )
+    for row in rows:
+        line = f"{padded(row.label, cells)}  {row.type:<18}  {row.needs or '-':<{needs_cells}}  {row.reason}"
+        yield f"{painted(row.level, style, 8)}  {line}".rstrip()
+    counts = Counter(row.level for row in rows)
+    levels = ", ".join(f"{counts[level]:,} {level}" for level in reversed(Level) if counts[level])
+    yield from ("", f"Classified {plural(len(rows), 'skill')}: {levels}.")

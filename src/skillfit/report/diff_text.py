@@ -1,0 +1,57 @@
+"""What an update gained and lost, for a terminal."""
+
+from collections.abc import Iterator, Sequence
+
+from skillfit.classify.changes import Change
+from skillfit.classify.schema import Capability
+from skillfit.classify.wording import deed
+from skillfit.core.text import plural, printable, series
+from skillfit.report.classify_text import painted, place
+from skillfit.report.style import Style, padded, width
+
+_DEEDS_IN_HEADLINE = 3
+
+
+def diff_lines(changes: Sequence[Change], compared: int, style: Style) -> Iterator[str]:
+    """`changes` holds only the skills in which something changed."""
+    for change in changes:
+        yield f"{style('bold', printable(change.path))}: {printable(_headline(change))}"
+        yield from _details(change, style)
+        yield ""
+    gaining = sum(change.gains_reach for change in changes)
+    outcome = f"{gaining:,} gained a capability or a host" if gaining else "no capability or host was gained"
+    yield f"Compared {plural(compared, 'skill')}: {outcome}."
+
+
+def _headline(change: Change) -> str:
+    if change.new_level is None:
+        return "removed"
+    gained = change.capabilities.gained
+    notable = [found for found in gained if found.kind != "exec"] or gained
+    deeds = [_deed(found, change) for found in notable[:_DEEDS_IN_HEADLINE]]
+    if len(notable) > len(deeds):
+        deeds.append(f"{len(notable) - len(deeds):,} more")
+    if change.old_level is None:
+        return f"new; {series(deeds)}" if deeds else "new"
+    return f"now {series(deeds)}" if deeds else "can do nothing new"
+
+
+def _deed(found: Capability, change: Change) -> str:
+    is_new_host = found.host in change.hosts.gained and found.kind.startswith("network")
+    return deed(found) + (" (a new host)" if is_new_host and change.old_level is not None else "")
+
+
+def _details(change: Change, style: Style) -> Iterator[str]:
+    if change.old_level != change.new_level:
+        levels = (
+            painted(level, style) for level in (change.old_level, change.new_level) if level is not None
+        )
+        yield f"    {'risk':<16}  {' → '.join(levels)}"
+    cells = max((width(printable(found.detail)) for side in change.capabilities for found in side), default=0)
+    names = {"host": change.hosts, "tool": change.tools, "allowed-tools": change.allowed_tools}
+    for side, mark in enumerate((style("red", "+"), style("green", "-"))):
+        for found in change.capabilities[side]:
+            where = place(found) + (" (nothing leads to this file)" if found.illustrative else "")
+            yield f"  {mark} {found.kind:<16}  {padded(printable(found.detail), min(cells, 60))}  {style('dim', where)}"
+        for noun, delta in names.items():
+            yield from (f"  {mark} {noun:<16}  {printable(name)}" for name in delta[side])
