@@ -17,7 +17,7 @@ from skillfit.model.skill import Skill
 from skillfit.rules.base import Summary
 from skillfit.rules.registry import COLLECTION_RULES, RULES
 from skillfit.source.disk import names_in
-from skillfit.source.folders import ENTRY, FileFault, SkillFolder, Target
+from skillfit.source.folders import ENTRY, FileFault, Target
 
 
 class Fixing(NamedTuple):
