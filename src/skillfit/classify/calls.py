@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 
-from skillfit.classify import programs
 from skillfit.classify.commands import CHANGES_DATA, WRITING_METHODS, sends_data
 from skillfit.classify.effects import (
     URL,
@@ -20,6 +19,7 @@ from skillfit.classify.effects import (
 )
 from skillfit.classify.invocations import program_name
 from skillfit.classify.schema import Level
+from skillfit.facts import programs
 from skillfit.syntax.scripts import Call, Script
 
 _HTTP_LIBRARIES = frozenset(

@@ -5,11 +5,11 @@ import sys
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from skillfit.classify import programs
 from skillfit.classify.calls import CallJudge, library_of
 from skillfit.classify.commands import command_effects, installed_packages
 from skillfit.classify.effects import Effect, effect, is_secret_name
 from skillfit.classify.invocations import Invocation, invocation_of, is_script_path
+from skillfit.facts import programs
 from skillfit.syntax.scripts import Script
 from skillfit.syntax.shell import Command, parse_shell
 from skillfit.syntax.trees import Grammar, TooComplexError

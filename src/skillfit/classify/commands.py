@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Iterator
 
-from skillfit.classify import programs
 from skillfit.classify.effects import (
     URL,
     Effect,
@@ -19,6 +18,7 @@ from skillfit.classify.effects import (
 )
 from skillfit.classify.invocations import Invocation, invocation_of, package_name
 from skillfit.classify.schema import Level
+from skillfit.facts import programs
 from skillfit.syntax.shell import Command
 
 CHANGES_DATA = re.compile(

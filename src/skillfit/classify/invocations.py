@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from skillfit.classify import programs
+from skillfit.facts import programs
 
 _NAME = re.compile(r"[a-z][a-z0-9_+.-]{0,40}")
 _VERSIONED = re.compile(r"(python|pip|mkfs)(?:[\d.]+|\.\w+)|(.+)\.exe")

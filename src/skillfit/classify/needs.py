@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from skillfit.classify import cues, programs
+from skillfit.classify import cues
 from skillfit.classify.invocations import program_name
 from skillfit.classify.outline import Outline, last_clause
 from skillfit.classify.schema import Capability, Level, Requirements
 from skillfit.classify.survey import Survey
+from skillfit.facts import programs
 from skillfit.facts.scan import Regex
 from skillfit.facts.secrets import mask
 from skillfit.model.skill import Skill

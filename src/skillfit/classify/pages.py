@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from skillfit.classify import programs
 from skillfit.classify.code import GRAMMARS, Act, read_code
 from skillfit.classify.effects import SYSTEM_FILE, Effect, effect, sets_secret, writing
 from skillfit.classify.invocations import is_script_path, program_name
 from skillfit.classify.outline import Outline
 from skillfit.classify.sentences import prose_effects
 from skillfit.classify.stances import Reading, block_stance, hedge, inline_stance, is_struck_out
+from skillfit.facts import programs
 from skillfit.facts.scan import Regex
 from skillfit.model.document import Document
 from skillfit.syntax.markdown import CodeBlock, CodeSpan

@@ -4,7 +4,6 @@ import re
 from collections import deque
 from collections.abc import Iterable, Iterator
 
-from skillfit.classify import programs
 from skillfit.classify.bundle import Bundle, grammar_of, may_be_script
 from skillfit.classify.code import RUNTIMES, Act, read_code
 from skillfit.classify.cues import HEADING_ROLES
@@ -15,6 +14,7 @@ from skillfit.classify.pages import Page, Sighting
 from skillfit.classify.schema import Capability, Level, Stance, Unread
 from skillfit.classify.stances import hedge, inline_stance
 from skillfit.core.text import shorten
+from skillfit.facts import programs
 from skillfit.facts.secrets import mask
 from skillfit.model.document import MARKDOWN_SUFFIXES, Document, suffix_of
 from skillfit.model.filetypes import is_paperwork

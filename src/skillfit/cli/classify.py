@@ -12,11 +12,12 @@ from skillfit.classify.records import BadRecord, Record, classify_record, read_r
 from skillfit.classify.schema import LEVELS, Classification, Level
 from skillfit.classify.verdict import classify
 from skillfit.cli.console import progress_bar, say, stdout_style, write_lines
-from skillfit.cli.options import TARGET_HELP, add_search_options, no_skills_error, searched
+from skillfit.cli.options import TARGET_HELP, add_search_options, searched
 from skillfit.core.errors import SkillfitError
 from skillfit.core.limits import Limits
 from skillfit.core.text import plural
 from skillfit.engine.discovery import Configs, Found
+from skillfit.engine.no_skills import no_skills_error
 from skillfit.engine.workers import map_in_order
 from skillfit.facts.secrets import mask
 from skillfit.report.classify_json import classification_record

@@ -9,9 +9,10 @@ from typing import NamedTuple
 
 from skillfit.classify.changes import Change, Profile, compare, profile_of
 from skillfit.cli.console import progress_bar, say, stdout_style, write_lines
-from skillfit.cli.options import add_search_options, no_skills_error, searched
+from skillfit.cli.options import add_search_options, searched
 from skillfit.core.errors import SkillfitError
 from skillfit.engine.discovery import Discovery, Found, discover
+from skillfit.engine.no_skills import no_skills_error
 from skillfit.engine.workers import map_in_order
 from skillfit.facts.secrets import mask
 from skillfit.report.diff_json import diff_record

@@ -111,7 +111,7 @@ def _print_schema(name: str) -> int:
 
 
 def _print_starter(target: Target, discovery: Discovery) -> int:
-    from skillfit.classify.programs import CORE_UTILITIES
+    from skillfit.facts.programs import CORE_UTILITIES
     from skillfit.risk.contract.starter import starter_lines
 
     if not discovery.skills:
