@@ -12,7 +12,7 @@ from skillfit.engine.hosts import with_hosts
 from skillfit.engine.policy import Hit, is_waived, severity_of
 from skillfit.engine.suppress import Suppressor
 from skillfit.facts.locate import locate
-from skillfit.facts.secrets import mask, secrets
+from skillfit.facts.secrets import mask, scrub
 from skillfit.facts.suppressions import Suppression
 from skillfit.hosts.judge import judge
 from skillfit.model.document import Document
@@ -128,8 +128,7 @@ class SkillCheck:
         folder, document = self.skill.folder, self.skill.document(file)
         path = folder.shown(file)
         wording = [problem.message, problem.help, problem.subject]
-        has_secrets = document is None or document.fact(secrets)
-        message, help_, subject = map(mask, wording) if has_secrets else wording
+        message, help_, subject = (scrub(text, document) if document else mask(text) for text in wording)
         return Finding(
             rule.name,
             severity_of(self.config, rule, problem.severity),
@@ -152,7 +151,7 @@ def summarise(skill: Skill, config: Config) -> Summary:
     places = []
     for key in ("name", "description"):
         node = skill.header.text(key)
-        texts.append((mask(node.text) if entry.fact(secrets) else node.text) if entry and node else None)
+        texts.append(scrub(node.text, entry) if entry and node else None)
         places.append(locate(entry, node.span, path) if entry and node else Location(path))
     folder, judged = skill.folder._replace(files=()), judge(skill, config.hosts)
     return Summary(folder, texts[0], texts[1], places[0], places[1], config.hosts, judged)

@@ -119,3 +119,18 @@ def mask(text: str) -> str:
         return text
     document = Document("", text.replace("\0", "\ufffd").encode(errors="replace"))
     return document.fact(masked_data).decode() if document.fact(_candidates) else text
+
+
+def scrub(text: str, document: Document) -> str:
+    """Mask a message about a file, even where it has shortened one of the file's secrets or changed its case."""
+    if not document.fact(_candidates):
+        return text
+    hidden = document.fact(_hidden_text)
+    return re.sub(
+        r"[A-Za-z0-9]{8,}", lambda run: "*" * len(run[0]) if run[0].lower() in hidden else run[0], mask(text)
+    )
+
+
+def _hidden_text(document: Document) -> str:
+    real = (secret for secret in document.fact(secrets) if not secret.placeholder)
+    return " ".join(Span(secret.hidden_from, secret.span.end).of(document.data) for secret in real).lower()

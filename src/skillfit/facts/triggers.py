@@ -23,7 +23,7 @@ _OTHER_LANGUAGES = (
     r"|(?:[úu]s[ae](?:r|l[oa]|-[oa])?|utili[zc]\w+|útil|ideal)(?: esta \w+)? (?:para|al|ao|en|em|s[ie])"
     r"|quand|lorsqu\w*|lors d\w*|avant d\w*|après|dès que|déclench\w+|utilis\w+(?:-l[ea])? (?:pour|si|en cas)"
     r"|wenn|sobald|falls|bevor|nachdem|beim?|auslöser"
-    r"|(?:verwend|nutz|einsetz|benutz)\w*,?(?: \w+){0,3} (?:für|um|zu[mr])"
+    r"|(?:verwend|nutz|benutz)\w*,?(?: \w+){0,3} (?:für|um|zu[mr])"
     r"|(?:für|zu[mr]) [^.]{1,80} (?:verwenden|nutzen|einsetzen)"
     # Turkish, Russian
     r"|\w+(?:[dt][ıiuü]ğ[ıiuü]n[ıiuüz]*d[ae]|rken)|zaman|için kullan\w*|durum\w*d[ae]|önce|sonra|sırasında|tetik\w+"

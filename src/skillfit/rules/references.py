@@ -3,7 +3,6 @@
 import posixpath
 from collections import deque
 from collections.abc import Iterator
-from functools import cache
 
 from skillfit.core.findings import Problem, Severity
 from skillfit.core.spans import FILE_START
@@ -103,17 +102,18 @@ def file_unreferenced(skill: Skill) -> Iterator[Problem]:
     if not skill.entry or len(skill.folder.files) > skill.limits.skill_files:
         return
 
-    @cache
-    def is_folder_named(folder: str) -> bool:
-        if not folder:
-            return False
-        return any(names_folder(d, folder) for d in skill.documents) or is_folder_named(
-            posixpath.dirname(folder)
-        )
-
-    for path in skill.fact(_references):
-        if path in skill.fact(_named_by_entry) or is_folder_named(posixpath.dirname(path)):
-            continue
-        if not any(names_file(document, path) for document in skill.documents if document.path != path):
+    unnamed = [path for path in skill.fact(_references) if path not in skill.fact(_named_by_entry)]
+    folders = {folder for path in unnamed for folder in _folders_above(path)}
+    named = {
+        folder for folder in folders if any(names_folder(document, folder) for document in skill.documents)
+    }
+    for path in unnamed:
+        others = (document for document in skill.documents if document.path != path)
+        if named.isdisjoint(_folders_above(path)) and not any(names_file(other, path) for other in others):
             help_ = f"link to it from {skill.folder.entry} and say when to read it, or remove it"
             yield Problem(FILE_START, f"nothing in the skill mentions {path}", help_, file=path, subject=path)
+
+
+def _folders_above(path: str) -> Iterator[str]:
+    while path := posixpath.dirname(path):
+        yield path

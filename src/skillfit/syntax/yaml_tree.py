@@ -49,9 +49,16 @@ def build_tree(data: bytes, offset: int, limits: Limits) -> Yaml:
         return Yaml(None, refusal.fault)
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark
+        if "nesting depth" in str(error.problem):  # the scanner reads ahead, and meets its own limit first
+            return Yaml(None, _too_deep(builder.span(mark, mark), limits))
         return Yaml(None, YamlFault(builder.span(mark, mark), f"invalid YAML: {error.problem}", ""))
     except yaml.YAMLError:
         return Yaml(None, _control_character(data, offset))
+
+
+def _too_deep(span: Span, limits: Limits) -> YamlFault:
+    message = f"YAML nests more than {limits.yaml_depth} levels deep"
+    return YamlFault(span, message, "flatten it, or raise `limits.yaml-depth` in the config", is_limit=True)
 
 
 def _control_character(data: bytes, offset: int) -> YamlFault:
@@ -152,10 +159,7 @@ class _Builder:
 
     def _check_depth(self, depth: int, event: Any) -> None:
         if depth > self.limits.yaml_depth:
-            message = f"YAML nests more than {self.limits.yaml_depth} levels deep"
-            help_ = "flatten it, or raise `limits.yaml-depth` in the config"
-            span = self.span(event.start_mark, event.end_mark)
-            raise _RefusedError(YamlFault(span, message, help_, is_limit=True))
+            raise _RefusedError(_too_deep(self.span(event.start_mark, event.end_mark), self.limits))
 
 
 def _disguise(text: str) -> str:

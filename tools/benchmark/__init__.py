@@ -1,0 +1,1 @@
+"""Times skillfit beside its peers, and at two sizes of input."""
