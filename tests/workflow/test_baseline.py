@@ -133,12 +133,17 @@ def test_a_folders_total_is_one_finding_whichever_skill_shows_it(tree, run):
         }
 
     only = ("--select", "listing-budget")
-    tree(installed(10))
+    root = tree(installed(10))
     run(*WRITE, *only)
     tree(installed(20))
     outcome = run(*USE, *only)
     assert found(outcome) == []
     assert outcome.json["baselines"][0]["accepted"] > 0
+
+    before, most = entries(root), [f".claude/skills/s{n}" for n in range(15, 60)]
+    run(*USE, *only, "--prune-baseline", *most)
+    run(*WRITE, *only, *most)
+    assert entries(root) == before
 
 
 def test_stale_entries_are_counted_and_pruned(tree, run):

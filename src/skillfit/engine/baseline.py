@@ -36,9 +36,7 @@ class Baselines:
         self._named = os.path.abspath(named) if named else None
         for target in extent.targets:
             if named and target.kind != "local":
-                raise SkillfitError(
-                    f"{target.label}: a baseline needs files on disk; clone or unpack it first"
-                )
+                raise SkillfitError(f"{target.label}: a baseline needs files on disk; clone or unpack it")
         discovery = extent.discovery
         self._of_skill = {found.folder.path: self._file_of(found.config) for found in discovery.skills}
         self._of_skill[""] = self._file_of(discovery.config)  # for findings outside any skill
@@ -75,6 +73,7 @@ class Baselines:
         unpaired = baseline.entries - Counter(filter(None, paired))
         unseen = Counter({entry: count for entry, count in unpaired.items() if not scope.covers(entry)})
         stale = unpaired.total() - unseen.total()
+        current = [_at_full_size(now, then, scope) for now, then in zip(current, paired, strict=True)]
         if self._mode == "write":
             write_baseline(path, Baseline(scope.searched(), unseen + Counter(current)))
             return _Outcome([], BaselineUse(path, len(findings), pruned=stale, written=True))
@@ -82,9 +81,7 @@ class Baselines:
         use = BaselineUse(path, len(findings) - len(new))
         if self._mode == "use":
             return _Outcome(new, use._replace(stale=stale))
-        entries = unseen + Counter(
-            _tightened(then, now) for now, then in zip(current, paired, strict=True) if then
-        )
+        entries = unseen + Counter(filter(None, map(_tightened, paired, current)))
         if entries != baseline.entries:
             write_baseline(path, baseline._replace(entries=entries))
         return _Outcome(new, use._replace(pruned=stale))
@@ -98,9 +95,16 @@ def _unless_accepted(finding: Finding, entry: Entry | None) -> Finding | None:
     return finding._replace(message=f"{finding.message} (up from {entry.measure:,} in the baseline)")
 
 
-def _tightened(accepted: Entry, current: Entry) -> Entry:
+def _at_full_size(current: Entry, accepted: Entry | None, scope: Scope) -> Entry:
+    """A run over some of a folder's skills sees only part of its total, which is no sign that it shrank."""
+    if accepted and accepted.measure and not scope.covers(accepted):
+        return current._replace(measure=max(accepted.measure, current.measure or 0))
+    return current
+
+
+def _tightened(accepted: Entry | None, current: Entry) -> Entry | None:
     """What has shrunk may not grow back."""
-    if accepted.measure is None or current.measure is None:
+    if accepted is None or accepted.measure is None or current.measure is None:
         return accepted
     return accepted._replace(measure=min(accepted.measure, current.measure))
 
