@@ -5,7 +5,8 @@ import os
 import pytest
 
 from skillfit.hosts.names import AGENTS, HOST_KEYS
-from tests.support import DESCRIPTION, SECRETS, Link, skill_md
+from skillfit.hosts.registry import hosts_named
+from tests.support import DESCRIPTION, ROOT, SECRETS, Link, skill_md
 
 COLON = "Use when: an export has ragged rows."
 
@@ -165,3 +166,11 @@ def test_output_holds_no_secret_and_no_escape_code(tree, run, arguments):
 def test_workers_do_not_change_the_output(tree, run):
     tree({f".agents/skills/s{n}/SKILL.md": skill_md(f"s{n // 2}") for n in range(6)})
     assert run("hosts", "--jobs", "2") == run("hosts", "--jobs", "1")
+
+
+@pytest.mark.parametrize("host", hosts_named(HOST_KEYS), ids=HOST_KEYS)
+def test_docs_give_the_modelled_version(host):
+    page = (ROOT / "docs/hosts.md").read_text(encoding="utf-8")
+    row = next(line for line in page.splitlines() if line.startswith(f"| `{host.name}` |"))
+    assert [cell.strip() for cell in row.split("|")[3:5]] == [host.version or "", host.evidence]
+    assert host.date in page
