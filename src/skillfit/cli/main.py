@@ -119,8 +119,10 @@ def _dispatch(argv: list[str]) -> int:
         advice = f"; did you mean `skillfit check {argv[0]}`?" if is_path else did_you_mean(argv[0], COMMANDS)
         raise SkillfitError(f"unknown command {quoted(argv[0])}{advice}\nsee `skillfit --help`")
     parser = build_parser(argv[:1], argv[:1]) if argv[0] in COMMANDS else build_parser(())
+    # argparse would tamper with the words of a program to run, such as a second `--`.
+    own = argv.index("--") if argv[0] == "eval" and "--" in argv else len(argv)
     try:
-        arguments, extra = parser.parse_known_args(argv)
+        arguments, extra = parser.parse_known_args(argv[:own], argparse.Namespace(evaluator=argv[own + 1 :]))
     except SystemExit as finished:  # after --help or --version
         return int(finished.code or 0)
     if extra and hasattr(arguments, "paths") and not any(word.startswith("-") for word in extra):
