@@ -1,6 +1,7 @@
 """`skillfit completion`."""
 
 import argparse
+import re
 from collections.abc import Iterator
 
 import shtab
@@ -45,11 +46,12 @@ def _arguments_of(parser: argparse.ArgumentParser) -> Iterator[argparse.Action]:
 def _offer_values(action: argparse.Action) -> None:
     """This parser never parses, so it may have `choices` that the real one leaves open."""
     placeholder = str(action.metavar or action.dest).upper()
+    action.metavar = re.sub(r"\W+", " ", placeholder).strip()  # shtab writes it into zsh code unescaped
     if placeholder.startswith("RULE"):
         action.choices = list(RULES)
     elif action.dest == "host" and placeholder == "NAME":
         action.choices = [*HOST_KEYS, "all"]
     elif placeholder in _PATHS:
         vars(action)["complete"] = shtab.FILE
-    elif placeholder == "DIR":
+    elif placeholder in ("DIR", "TEAM"):
         vars(action)["complete"] = shtab.DIRECTORY
