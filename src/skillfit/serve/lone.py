@@ -1,0 +1,34 @@
+"""A SKILL.md that came without its folder is not blamed for that, and its report says what stayed unchecked."""
+
+from skillfit.core.text import plural, quoted, series
+from skillfit.engine.config import ISOLATED_CONFIG
+from skillfit.facts.links import local_links
+from skillfit.facts.mentions import bundled_looking_paths
+from skillfit.facts.secrets import mask
+from skillfit.model.skill import Skill
+
+# Whether a link's target exists, and whether it ships with the skill, depends on files that are not here.
+CONFIG = ISOLATED_CONFIG._replace(ignore=frozenset({"link-broken", "path-escape"}))
+
+_PATHS_NAMED = 4
+
+
+def not_checked(skill: Skill) -> list[str]:
+    sentences = [
+        "Whether the name matches the skill's folder, since a lone SKILL.md has none.",
+        "Bundled files. Scripts can add capabilities, and reference files or a contract can lower the doctor's "
+        "score. Submit an archive or a URL to include them.",
+    ]
+    if paths := _paths_named(skill):
+        named = [quoted(mask(path)) for path in paths[:_PATHS_NAMED]]
+        more = [plural(len(paths) - _PATHS_NAMED, "other")] if len(paths) > _PATHS_NAMED else []
+        sentences.insert(1, f"Whether the files that it names exist: {series(named + more)}.")
+    return sentences
+
+
+def _paths_named(skill: Skill) -> list[str]:
+    if not (entry := skill.entry):
+        return []
+    linked = [link.path for link in entry.fact(local_links) if not link.is_placeholder]
+    mentioned = [path for _, path in bundled_looking_paths(entry)]
+    return [path for path in dict.fromkeys(linked + mentioned) if path != entry.path]

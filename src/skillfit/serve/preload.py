@@ -1,0 +1,10 @@
+"""Imported once, by the process that workers are forked from, so that none of them compiles a pattern anew."""
+
+from contextlib import suppress
+from importlib.resources import files
+
+from skillfit.serve.job import examine_lone
+from skillfit.serve.masking import Masker
+
+with suppress(Exception):  # a worker reports its own failures; this process must stay up to start them
+    examine_lone(files("skillfit.serve").joinpath("templates/example.md").read_bytes(), Masker())

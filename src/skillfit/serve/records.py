@@ -1,0 +1,125 @@
+"""A report as JSON. Every key here is stored, so it may be joined by others but never renamed or removed."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+from skillfit import __version__
+from skillfit.analysis import Analysis, analysis_record
+from skillfit.core.findings import SEVERITIES, Finding
+from skillfit.core.text import shorten
+from skillfit.hosts.collection import settle_collisions
+from skillfit.hosts.names import AGENTS, HOST_KEYS
+from skillfit.hosts.registry import hosts_named
+from skillfit.report.doctor.record import report_record
+from skillfit.report.json_report import finding_record, severity_counts
+from skillfit.risk.records import Report
+from skillfit.serve.masking import Masker
+from skillfit.serve.views import Record, grouped
+
+SCHEMA = "skillfit.report/1"
+
+_TITLE_CHARACTERS = 100
+
+
+class Outcome(NamedTuple):
+    """What was found in a submission."""
+
+    kind: str
+    name: str
+    commit: str | None
+    analyses: Sequence[Analysis]
+    findings: Sequence[Finding]  # of the skills, of the collection and of the search
+    doctor: Report
+    not_checked: Sequence[str]
+
+
+class Records(NamedTuple):
+    report: Record
+    overview: Record
+    workspace: Record | None  # the doctor's, if there are several skills
+
+
+def records_of(outcome: Outcome, created: int, expires: int | None, masker: Masker) -> Records:
+    by_skill = grouped(outcome.findings, lambda finding: finding.skill)
+    workspace = None if outcome.doctor.single else report_record(outcome.doctor)
+    report = {
+        "schema": SCHEMA,
+        "version": __version__,
+        "created": _time(created),
+        "expires": _time(expires) if expires else None,
+        "source": {"kind": outcome.kind, "name": outcome.name, "commit": outcome.commit},
+        "summary": {"skills": len(outcome.analyses), **severity_counts(outcome.findings)},
+        "not_checked": list(outcome.not_checked),
+        "hosts": [
+            {"host": host.name, "title": host.title, "version": host.version, "agent": host.is_agent}
+            for host in hosts_named(HOST_KEYS)
+        ],
+        "findings": list(map(_finding, by_skill.get("", ()))),
+        "doctor": workspace and {key: value for key, value in workspace.items() if key != "packages"},
+        "skills": list(_skills(outcome, by_skill)),
+    }
+    masked = masker.masked(report)
+    return Records(masked, _overview(masked), masker.masked(workspace))
+
+
+def _skills(outcome: Outcome, by_skill: dict[str, list[Finding]]) -> Iterator[Record]:
+    """The line that `scan` writes for each skill, with what its neighbours cause, and the doctor's whole report."""
+    settled = settle_collisions([analysis.judged for analysis in outcome.analyses], hosts_named(HOST_KEYS))
+    for analysis, judged in zip(outcome.analyses, settled, strict=True):
+        findings = by_skill.get(judged.path, [])
+        alone = analysis.report._replace(source_kind=outcome.doctor.source_kind)
+        yield analysis_record(analysis._replace(judged=judged)) | {
+            "summary": severity_counts(findings),
+            "findings": list(map(_finding, findings)),
+            "doctor": report_record(outcome.doctor if outcome.doctor.single else alone),
+        }
+
+
+def _finding(finding: Finding) -> Record:
+    excerpt = finding.location.excerpt
+    return finding_record(finding) | {"excerpt": excerpt._asdict() if excerpt else None}
+
+
+def _overview(report: Record) -> Record:
+    rows = [_row(skill, report["source"]["name"]) for skill in report["skills"]]
+    return report | {"doctor": None, "skills": rows, "rules": _rules(report["skills"])}
+
+
+def _row(skill: Record, source: str) -> Record:
+    folder = "" if skill["path"] == "." else skill["path"].removeprefix(source).lstrip("/")
+    title = (skill["name"] or "").strip() or folder.rpartition("/")[2] or "Unnamed skill"
+    return skill["summary"] | {
+        "title": shorten(title, _TITLE_CHARACTERS),
+        "folder": folder,
+        "dropped_by": [agent for agent in AGENTS if not skill["verdicts"][agent]["loads"]],
+        "score": skill["score"],
+        "level": skill["level"],
+        "risk_level": skill["class"] and skill["class"]["risk_level"],
+    }
+
+
+def _rules(skills: Sequence[Record]) -> list[Record]:
+    """How far each rule's findings spread, the gravest and commonest first."""
+    spreads: dict[tuple[str, str], Counter[int]] = {}
+    for number, skill in enumerate(skills, 1):
+        for finding in skill["findings"]:
+            spreads.setdefault((finding["severity"], finding["rule"]), Counter())[number] += 1
+    rules: list[Record] = [
+        {
+            "rule": rule,
+            "severity": severity,
+            "findings": by.total(),
+            "skills": len(by),
+            "first_skill": min(by),
+        }
+        for (severity, rule), by in spreads.items()
+    ]
+    return sorted(
+        rules, key=lambda rule: (SEVERITIES.index(rule["severity"]), -rule["findings"], rule["rule"])
+    )
+
+
+def _time(seconds: int) -> str:
+    return f"{datetime.fromtimestamp(seconds, UTC):%Y-%m-%dT%H:%M:%SZ}"

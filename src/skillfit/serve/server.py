@@ -1,0 +1,48 @@
+"""Listens on a port until it is told to stop."""
+
+import logging
+import signal
+import socket
+from collections.abc import Callable
+
+import uvicorn
+
+from skillfit.core.errors import SkillfitError, os_reason
+from skillfit.serve.app import create_app
+from skillfit.serve.settings import Settings
+
+
+def serve(settings: Settings, address: str, port: int, announce: Callable[[str], None]) -> None:
+    """`announce` gets the page's URL once connections are taken. Port 0 picks a free one."""
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
+    with _listen(address, port) as listener:
+        config = uvicorn.Config(
+            create_app(settings),
+            ws="none",
+            log_config=None,
+            access_log=False,  # it would list the reports' links
+            server_header=False,
+            proxy_headers=bool(settings.trusted_proxies),
+            forwarded_allow_ips=list(settings.trusted_proxies),
+            timeout_graceful_shutdown=2 * settings.time_limit,
+        )
+        # Uvicorn finishes the requests in hand and then raises the signal again; that must run exit handlers.
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        try:
+            announce(f"http://{f'[{address}]' if ':' in address else address}:{listener.getsockname()[1]}")
+            uvicorn.Server(config).run([listener])
+        except KeyboardInterrupt:
+            return
+
+
+def _listen(address: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in address else socket.AF_INET
+    try:
+        listener = socket.create_server((address, port), family=family)
+    except OSError as error:
+        reason = os_reason(error).partition(" (while")[0]
+        raise SkillfitError(
+            f"cannot listen on {address}, port {port}: {reason}\nchoose another --port or --bind"
+        ) from error
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener

@@ -1,0 +1,76 @@
+"""Arranges stored records for reading. It must take the records of every earlier release, too."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple, TypeVar
+
+from skillfit.core.findings import SEVERITIES
+
+Record = dict[str, Any]
+Item = TypeVar("Item")
+Key = TypeVar("Key", bound=Hashable)
+
+_ROWS_PER_PAGE = 100
+_LEVELS = ("safe", "low", "moderate", "medium", "high", "critical")  # the doctor's and the classifier's
+
+
+class Page(NamedTuple):
+    rows: list[tuple[int, Record]]  # each with its skill's number in the report
+    number: int
+    last: int
+
+
+def page_of(rows: Sequence[Record], number: int) -> Page:
+    """One page of a collection's skills, those that need a look first."""
+
+    def urgency(numbered: tuple[int, Record]) -> tuple[int, ...]:
+        row = numbered[1]
+        return (
+            row["errors"],
+            len(row["dropped_by"]),
+            gravity(row["risk_level"]),
+            row["warnings"],
+            row["score"],
+        )
+
+    ranked = sorted(enumerate(rows, 1), key=urgency, reverse=True)
+    start = (number - 1) * _ROWS_PER_PAGE
+    return Page(ranked[start : start + _ROWS_PER_PAGE], number, -(-len(rows) // _ROWS_PER_PAGE))
+
+
+def gravity(level: str | None) -> int:
+    return _LEVELS.index(level) if level in _LEVELS else -1
+
+
+def gravest_of(rows: Sequence[Record]) -> list[Record]:
+    """The skills whose capabilities reach the highest level."""
+    by_gravity = grouped(rows, lambda row: gravity(row["risk_level"]))
+    return by_gravity[max(by_gravity)]
+
+
+def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:
+    """Items by a key, in the order of its first appearance."""
+    groups: defaultdict[Key, list[Item]] = defaultdict(list)
+    for item in items:
+        groups[key(item)].append(item)
+    return dict(groups)
+
+
+def by_rule(findings: Iterable[Record]) -> list[list[Record]]:
+    """The findings of each rule and severity, the gravest first."""
+    groups = grouped(findings, lambda finding: (finding["severity"], finding["rule"]))
+    return sorted(groups.values(), key=lambda group: SEVERITIES.index(group[0]["severity"]))
+
+
+def by_kind(capabilities: Iterable[Record]) -> list[list[Record]]:
+    """The capabilities of each kind, the gravest first."""
+    ranked = sorted(capabilities, key=lambda capability: -gravity(capability["level"]))
+    return list(grouped(ranked, lambda capability: capability["kind"]).values())
+
+
+def as_the_model_sees(verdicts: Mapping[str, Record], hosts: Sequence[Record]) -> dict[Any, list[Record]]:
+    """The hosts that list a skill, by the name and description that they give their model."""
+    listing = (host for host in hosts if verdicts[host["host"]]["listed"])
+    return grouped(
+        listing, lambda host: (verdicts[host["host"]]["name"], verdicts[host["host"]]["description"])
+    )
