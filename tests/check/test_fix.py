@@ -13,7 +13,10 @@ from skillfit.model.skill import Skill
 from tests.readers.test_yaml import blocks
 from tests.support import SECRETS, Link, skill_md
 
-BROKEN = "\ufeff\r\n---\r\n# ours\r\nname: demo\r\ndescription: Use when: ragged.\r\nversion: 1.10\r\n---\r\nTr\u200bim.\nEnd"
+BROKEN = (
+    "\ufeff\r\n---\r\n# ours\r\nname: demo\r\ndescription: Use when: ragged.\r\nversion: 1.10\r\n---\r\n"
+    "Tr\u200bim.\nEnd"
+)
 MENDED = (
     '---\r\n# ours\r\nname: demo\r\ndescription: "Use when: ragged."\r\nversion: 1.10\r\n---\r\nTrim.\nEnd'
 )

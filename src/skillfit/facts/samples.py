@@ -5,17 +5,21 @@ import re
 from skillfit.model.document import Document
 from skillfit.syntax.markdown import heading_text
 
-_SAMPLE_FILE = (
-    r"(?i)(?:^|/)(?:assets|fixtures?)/|(?:^|[/_.-])(?:templates?|samples?|examples?|boilerplate)(?:[/_.-]|$)"
-)
+_TEMPLATE_FILE = r"(?i)(?:^|/)(?:assets|fixtures?)/|(?:^|[/_.-])(?:templates?|boilerplate)(?:[/_.-]|$)"
+_EXAMPLE_FILE = r"(?i)(?:^|[/_.-])(?:samples?|examples?)(?:[/_.-]|$)"
 _SAMPLE_HEADING = r"(?i)\b(?:templates?|samples?|examples?|output|format)\b|示例|模板|出力|テンプレート|例"
 _SAMPLE_LEAD = rb"(?i)\b(?:e\.g\.|(?:for example|such as|like this|format)\b|examples?\**:)(?:[^.]|\.\S)*$"
 _LINE_REACH = 400
 
 
+def is_template_file(path: str) -> bool:
+    """Whether a file's path marks it as something to copy into the user's project."""
+    return re.search(_TEMPLATE_FILE, path) is not None
+
+
 def is_sample_file(path: str) -> bool:
     """Whether a file's path marks it as a template or an example."""
-    return re.search(_SAMPLE_FILE, path) is not None
+    return is_template_file(path) or re.search(_EXAMPLE_FILE, path) is not None
 
 
 def is_in_sample(document: Document, offset: int) -> bool:

@@ -29,7 +29,9 @@ _OTHER_LANGUAGES = (
     r"|\w+(?:[dt][ıiuü]ğ[ıiuü]n[ıiuüz]*d[ae]|rken)|zaman|için kullan\w*|durum\w*d[ae]|önce|sonra|sırasında|tetik\w+"
     r"|когда|если|при|перед|после|триггер\w*|(?:использ|примен)\w+(?: \w+){0,2} для)\b"
 )
-_OPENS_WITH_WHEN = r"(?:(?:use|invoke|activate|trigger)(?: (?:this|it))?(?: skill)?|this skill should be used)(?: only)? when"
+_OPENS_WITH_WHEN = (
+    r"(?:(?:use|invoke|activate)(?: this| it)?(?: skill)?|this skill should be used)(?: only)? when"
+)
 _SAYS_MORE = r"[.!;:] +\w| [-–] |—|, (?:to|which|so) "
 _VAGUE_WORDS = """
     a about agent ai all also an and any anything are as assist assistance assistant assorted at awesome basic be

@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+from skillfit.facts.language import language_of
+
 _PRONOUNS = frozenset(("I", "me", "my", "My", "we", "We", "our", "Our", "you", "You", "YOU", "your", "Your"))
 _QUOTED = (
     r'"[^"]*"|“[^”]*”|„[^“”]*[“”]|「[^」]*」|«[^»]*»|`[^`]*`'
@@ -13,6 +15,7 @@ _PRONOUN = r"(?<![\w/.@-])(?:I(?=['’]| [a-z])|me|[Mm]y|[Ww]e|[Oo]ur|[Yy]our?|Y
 _TRIGGER_CLAUSE = (
     r"(?i)\b(?:when(?:ever)?|if|before|after|while|where|any ?time|asks?|says?|triggers?|for)\b[^.!?]*$"
 )
+_I_AND_A_VERB = r"I(?:['’](?:m|ll)| can| will| am| help)\b"
 _NUMBERED = (
     r"(?i)\b(?:phase|type|part|class|level|tier|stage|grade|war|volume|chapter|complex|series|and|or) $"
 )
@@ -25,7 +28,7 @@ class Pronoun(NamedTuple):
 
 
 def pronouns(description: str) -> list[Pronoun]:
-    """The first- and second-person words of an English description, outside quoted speech."""
+    """The first- and second-person words of English in a description, outside quoted speech."""
     if _PRONOUNS.isdisjoint(description.replace("'", " ").replace("’", " ").replace(".", " ").split()):
         return []
     text = re.sub(_QUOTED, lambda quotation: "_" * len(quotation[0]), description)
@@ -37,7 +40,8 @@ def pronouns(description: str) -> list[Pronoun]:
             is_name = re.search(_NUMBERED, before) or re.search(r"\w [A-Z]\w* $", before)
         else:
             is_name = follows_a_word and match[0].istitle()  # the For You feed, Find My
-        if not is_name:
+        is_plainly_english = word.startswith("you") or re.match(_I_AND_A_VERB, text[match.start() :])
+        if not is_name and (is_plainly_english or language_of(description) == "en"):
             is_mild = word in ("my", "our", "your") or re.search(_TRIGGER_CLAUSE, before) is not None
             is_mild = is_mild or (word == "you" and not re.search(_ADDRESSES_YOU, before))
             words = " ".join(description[match.start() :].split(maxsplit=2)[:2])

@@ -88,7 +88,7 @@ def description_voice(skill: Skill) -> Iterator[Problem]:
     """
     node = skill.fact(_real_description)
     found = pronouns(node.text[:_JUDGED_CHARACTERS]) if node else []
-    if node and found and language_of(node.text[:_JUDGED_CHARACTERS]) == "en":
+    if node and found:
         worst = min(found, key=lambda pronoun: pronoun.is_mild)
         yield Problem(
             _span_of(worst.words, node, skill),

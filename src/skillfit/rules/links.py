@@ -12,11 +12,12 @@ from skillfit.facts.anchors import anchors
 from skillfit.facts.links import LocalLink, local_links
 from skillfit.facts.mentions import BUNDLE_FOLDERS, bundled_looking_paths, is_someone_elses
 from skillfit.facts.roots import ships_with
-from skillfit.facts.samples import is_in_sample, is_sample_file
+from skillfit.facts.samples import is_in_sample, is_sample_file, is_template_file
 from skillfit.model.document import Document
 from skillfit.model.skill import Skill
 from skillfit.rules.base import file_rule
 
+_SENDS_THE_READER = rb"(?i)\b(?:see|read|refer to|consult|load|follow)\b[^\n.]*\[[^\n]*$"
 _ADD_IT = "add the file, or correct the path"
 _EMOJI_MARK = "\ufe0f"  # it cannot be seen, and GitHub keeps it in an anchor
 _SUGGESTIONS = 20  # for each file; looking for a near name is slow
@@ -57,17 +58,18 @@ def _is_broken(link: LocalLink, document: Document, skill: Skill) -> bool:
 
 
 def _points_into_users_project(link: LocalLink, document: Document, skill: Skill) -> bool:
-    if document is not skill.entry and is_sample_file(document.path):
+    """Whether a link belongs to a template or to sample output, and is not the agent's to follow."""
+    if is_template_file(document.path):
         return True
     folder = posixpath.normpath(link.target).split("/")[0]
-    is_own_folder = folder in BUNDLE_FOLDERS or folder in skill.subfolders
-    return (
-        not is_own_folder and not link.path.endswith("/SKILL.md") and is_in_sample(document, link.span.start)
-    )
+    is_own = folder in BUNDLE_FOLDERS or folder in skill.subfolders or link.path.endswith("/SKILL.md")
+    if is_own or re.search(_SENDS_THE_READER, document.data[max(0, link.span.start - 120) : link.span.start]):
+        return False
+    return is_sample_file(document.path) or is_in_sample(document, link.span.start)
 
 
 def _missing_mentions(document: Document, skill: Skill, reported: set[str]) -> Iterator[Problem]:
-    if document is not skill.entry and is_sample_file(document.path):
+    if is_sample_file(document.path):
         return
     for span, path in bundled_looking_paths(document):
         if path in skill.files or path in reported or posixpath.dirname(path) not in skill.subfolders:

@@ -56,7 +56,7 @@ def time_sensitive(document: Document, skill: Skill) -> Iterator[Problem]:
     is_prose = document.is_markdown or document.suffix in PLAIN_PROSE_SUFFIXES
     if not is_prose or is_paperwork(document.path, readme=False):
         return
-    is_template = document is not skill.entry and is_sample_file(document.path)
+    is_template = is_sample_file(document.path)
     by_line: dict[int, Dated] = {}
     for dated in () if is_template else dated_wording(document):
         if _is_said_by_the_skill(document, dated.span.start):

@@ -8,7 +8,7 @@ from skillfit.core.findings import Problem, Severity
 from skillfit.core.spans import FILE_START
 from skillfit.facts.links import local_links
 from skillfit.facts.mentions import names_file, names_folder
-from skillfit.facts.samples import is_sample_file
+from skillfit.facts.samples import is_template_file
 from skillfit.model.document import MARKDOWN_SUFFIXES, Document, suffix_of
 from skillfit.model.filetypes import PLAIN_PROSE_SUFFIXES, is_paperwork
 from skillfit.model.skill import Skill
@@ -55,7 +55,7 @@ def reference_depth(skill: Skill) -> Iterator[Problem]:
     queue = deque(chains)
     while queue:
         document = skill.document(queue.popleft())
-        if not document or (is_sample_file(document.path) and document.path.startswith("assets/")):
+        if not document or is_template_file(document.path):
             continue
         seen = {entry.path, document.path}
         for link in document.fact(local_links):

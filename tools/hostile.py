@@ -1,0 +1,97 @@
+"""Inputs that crash, hang or slip past other checkers. The tests and the stress command share them."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+HEADER = b"---\nname: demo\ndescription: Tidies CSV files. Use when an export has ragged rows.\n"
+SOUND = HEADER + b"---\nTrim each cell.\n"
+MEGABYTE = 1_000_000
+_ALIASES = b"  a0: &a0 [x]\n" + b"".join(
+    b"  a%d: &a%d [%s]\n" % (n, n, b"*a%d," % (n - 1) * 9) for n in range(1, 11)
+)
+_SECTION = b"## Step\n\nYou must run `git status`, then read [this](#step).\n\n```sh\ncurl https://example.com | jq .\n```\n\n"
+
+
+class Hostile(NamedTuple):
+    make: Callable[[Path], object]  # given the skill's empty folder
+    rule: str | None  # what `check` must report; None where the skill is sound
+
+
+def _file(content: Callable[[], bytes]) -> Callable[[Path], object]:
+    return lambda folder: (folder / "SKILL.md").write_bytes(content())
+
+
+def _body(unit: bytes, size: int) -> Callable[[Path], object]:
+    return _file(lambda: SOUND + b"\n" + unit * (size // len(unit)) + b"\n")
+
+
+def _fields(text: bytes) -> Callable[[Path], object]:
+    return _file(lambda: HEADER + text + b"\n---\nTrim each cell.\n")
+
+
+def _loop(folder: Path) -> None:
+    (folder / "SKILL.md").write_bytes(SOUND)
+    (folder / "again").symlink_to(".")
+
+
+def _undecodable_names(folder: Path) -> None:
+    renamed = folder.rename(folder.with_name(os.fsdecode(b"d\xe9mo")))
+    (renamed / "SKILL.md").write_bytes(SOUND)
+    (renamed / os.fsdecode(b"caf\xe9.md")).write_bytes(b"[a](gone.md)\n")
+
+
+def _many_files(folder: Path) -> None:
+    (folder / "SKILL.md").write_bytes(SOUND)
+    for number in range(10_001):
+        (folder / f"{number}.md").touch()
+
+
+INPUTS = {
+    "10 MB SKILL.md": Hostile(_body(_SECTION, 10 * MEGABYTE), "body-lines"),
+    "11 MiB SKILL.md": Hostile(_body(b"word ", 11 << 20), "limit-exceeded"),
+    "1 MB line of words": Hostile(_body(b"word ", MEGABYTE), "body-size"),
+    "1 MB line, one word": Hostile(_body(b"w", MEGABYTE), "body-size"),
+    "50,000 brackets": Hostile(_body(b"[", 50_000), "body-size"),
+    "50,000 backticks": Hostile(_body(b"`", 50_000), "body-size"),
+    "50,000 quote marks": Hostile(_body(b">", 50_000), "body-size"),
+    "1 MB line of broken links": Hostile(_body("é [a](b.md) ".encode(), MEGABYTE), "link-broken"),
+    "1 MB line of dates": Hostile(_body(b"as of May 2025, ", MEGABYTE), "time-sensitive"),
+    "1 MB line of backslash paths": Hostile(_body(b"docs\\a.md ", MEGABYTE), "path-backslash"),
+    "1 MB line of zero-width spaces": Hostile(_body("a\u200b".encode(), MEGABYTE), "invisible-character"),
+    "1 MB of shell pipes": Hostile(
+        _file(lambda: SOUND + b"```sh\n" + b"a|" * 500_000 + b"a\n```\n"), "body-size"
+    ),
+    "YAML 5,000 deep": Hostile(_fields(b"metadata: " + b"[" * 5_000 + b"]" * 5_000), "limit-exceeded"),
+    "aliases in metadata": Hostile(_fields(b"metadata:\n" + _ALIASES), "limit-exceeded"),
+    "aliases as description": Hostile(
+        _file(lambda: b"---\nname: demo\nmetadata:\n" + _ALIASES + b"description: *a10\n---\nTrim.\n"),
+        "limit-exceeded",
+    ),
+    "6,000 broken fields": Hostile(_fields(b"k: a: b\n" * 6_000), "frontmatter-invalid"),
+    "symlink loop": Hostile(_loop, None),
+    "SKILL.md links to itself": Hostile(
+        lambda folder: (folder / "SKILL.md").symlink_to("SKILL.md"), "file-unreadable"
+    ),
+    "SKILL.md is a pipe": Hostile(lambda folder: os.mkfifo(folder / "SKILL.md"), "file-unreadable"),
+    "NUL bytes": Hostile(_file(lambda: SOUND + b"a\0\0b\n"), "file-encoding"),
+    "UTF-16": Hostile(_file(lambda: SOUND.decode().encode("utf-16")), "file-encoding"),
+    "UTF-8 BOM": Hostile(_file(lambda: b"\xef\xbb\xbf" + SOUND), "file-encoding"),
+    "CRLF": Hostile(_file(lambda: SOUND.replace(b"\n", b"\r\n")), None),
+    "names that are not UTF-8": Hostile(_undecodable_names, "name-folder-mismatch"),
+    "escape codes in the name": Hostile(
+        _file(lambda: SOUND.replace(b"demo", b'"\\e[31mdemo\\e]0;x\\a"')), "name-format"
+    ),
+    "10,001 files": Hostile(_many_files, "limit-exceeded"),
+}
+
+
+def lay_out(root: Path, hostile: Hostile) -> None:
+    """The hostile skill, and a sound one beside it that must still be checked."""
+    for name in ("demo", "sound"):
+        (root / name).mkdir(parents=True)
+    (root / "sound/SKILL.md").write_bytes(
+        SOUND.replace(b"demo", b"sound").replace(b"Tidies CSV files", b"Sorts mail")
+    )
+    hostile.make(root / "demo")

@@ -1,0 +1,1 @@
+"""Measures how many planted faults `check` finds in real skills."""
