@@ -5,6 +5,7 @@ import pytest
 from skillfit.facts.emails import addresses
 from skillfit.facts.licences import licence_id, licences_in, same_licence
 from skillfit.model.document import Document
+from tests.support import skill_md
 
 HOST = "ragged-rows.io"
 
@@ -30,6 +31,13 @@ HOST = "ragged-rows.io"
 )
 def test_address_kinds(text, kind):
     assert [address.kind for address in addresses(Document("a.md", text.encode()))] == [kind]
+
+
+def test_the_rule_names_each_stranger_once(tree, run):
+    body = f"lee@{HOST} Lee@{HOST} you@{HOST} bot@noreply.{HOST} kim@{HOST}\nCopyright 2020 <ash@{HOST}>\n"
+    tree({"demo/SKILL.md": skill_md(body=body)})
+    findings = run("check", "--select", "email-address", "--format", "json").json["findings"]
+    assert [finding["subject"] for finding in findings] == [f"lee@{HOST}", f"kim@{HOST}"]
 
 
 @pytest.mark.parametrize(

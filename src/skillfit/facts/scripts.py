@@ -82,6 +82,8 @@ _SHAPES = _Shapes()
 
 def mixed_words(document: Document) -> list[MixedWord]:
     """Every word that has letters of two scripts. Greek letters that serve as symbols do not count."""
+    if document.encoding.is_code_page and not re.search(r"[^\0-\x7f]{4}", document.text):
+        return []  # with no foreign word to bear the code page out, a lone `й` is likelier a misread `é`
     return [
         word for line in _SUSPECT_LINE.find(document) for word in _in_line(line[0].decode(), line.start())
     ]
@@ -120,5 +122,5 @@ def letters_by_script(text: str) -> dict[str, str]:
 def mixture(text: str) -> str:
     """Names the scripts of a mixed word, and the first letter of the rarest."""
     letters = letters_by_script(text)
-    *_, rarest = letters.values()
+    rarest = letters[min(letters, key=lambda script: (len(letters[script]), script == "Latin"))]
     return f"{series(list(letters))} letters ({character_name(rarest[0])})"

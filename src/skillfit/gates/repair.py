@@ -85,7 +85,10 @@ def _plain_key(data: bytes, edit: Edit) -> str | None:
 def _set_name(subject: Subject) -> Iterator[Change]:
     is_due = is_legal_name(subject.name) and subject.field_text("name") != subject.name
     if is_due and (named := with_field(subject, ("name",), subject.name)):
-        yield Change(ENTRY, named.files[ENTRY], f"Set `name` to the folder's name, {cited(subject.name)}.")
+        was = f"; it was {cited(old.text)}" if (old := subject.field("name")) and old.text else ""
+        yield Change(
+            ENTRY, named.files[ENTRY], f"Set `name` to the folder's name, {cited(subject.name)}{was}."
+        )
 
 
 def _set_licence(subject: Subject, team: Team | None) -> Iterator[Change]:
@@ -107,7 +110,7 @@ def _delete_invisible(subject: Subject) -> Iterator[Change]:
 
 
 def _without_invisible(document: Document) -> tuple[bytes, int]:
-    runs = document.fact(invisible_runs)
+    runs = [] if document.encoding.is_code_page else document.fact(invisible_runs)
     try:
         raw = document.edited(run.deletion for run in runs).raw if runs else document.raw
     except UnicodeError:  # a damaged file cannot be rewritten unharmed; the gate still reports it

@@ -64,6 +64,8 @@ def _unreadable(subject: Subject) -> Iterator[Fault]:
         yield _fault(None, "the file is missing", f"rename {other}" if other else "every skill needs one")
     elif not subject.entry:
         yield _fault(None, "the file is not UTF-8 text", "save it as UTF-8, without NUL bytes")
+    elif subject.entry.header.status == "parsed" and header.status != "parsed":
+        yield _fault(None, "the lines end in a bare CR", "save the file with LF or CRLF line ends")
     elif header.fault:
         help_ = "shorten or flatten it" if header.fault.is_limit else header.fault.help
         yield _fault(header.fault.span, f"the frontmatter does not parse: {header.fault.message}", help_)

@@ -37,10 +37,8 @@ _ADVICE = {
 }
 _AUTHOR_KEY = r"(?i)author|maintainer|owner|contact|e-?mail"
 _CREDIT = rb"(?i)copyright|\(c\)|\xc2\xa9|author(?:s|__)?[\"'*]* ?[:=]"
-_STAND_IN_ADDRESS = (
-    r"(?i)(?:no-?reply|you|me|user\d?|username|name|email|someone|test|foo|(?:your|my|first)[\w.-]*name)@.*"
-    r"|your[\w.-]*@.*|.*[@.](?:(?:your|my)[\w-]*|example[\w-]*|company|domain|email|acme|contoso|corp|org)\.[a-z.]+"
-)
+# These plainly reach no person: a robot's address, a blank to fill in, or a list marker before a mention.
+_STAND_IN_ADDRESS = r"(?i).*no-?reply.*|(?:you|your[\w.-]*|[\W_]+)@.*|.*[@.](?:your|example)[\w-]*\.[a-z.]+"
 
 
 @file_rule("invisible-character", Severity.ERROR, fix="safe")

@@ -38,6 +38,11 @@ class Encoding(NamedTuple):
         return not self.damaged and (bool(self.bom) or self.codec == "utf-8")
 
     @property
+    def is_code_page(self) -> bool:
+        """Whether the codec is a legacy one, which can only ever be a guess."""
+        return not self.codec.startswith("utf")
+
+    @property
     def label(self) -> str:
         return self.codec.upper().removesuffix("-LE").removesuffix("-BE")
 
