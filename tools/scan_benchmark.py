@@ -41,6 +41,8 @@ def generate(root: Path, count: int) -> Path:
             for n in range(1, 20)
         ]
         steps += ["\nSee [the guide](guide.md)."] * (number % 7 == 0)
+        steps += [f"\nThen use [the next](../skill-{number + 1:06}/SKILL.md)."] * (number % 20 == 0)
+        steps += ["\nOr use [the old one](../retired/SKILL.md)."] * (number % 100 == 0)
         folder.mkdir(parents=True)
         if number % 5 == 0:
             steps.append("\nRun this:\n\n```sh\nsh fetch.sh\n```")

@@ -127,6 +127,7 @@ def test_another_file_is_left_alone(tree, scan, content):
         ((), "nothing to scan"),
         (("--list", "gone"), "gone: cannot be read"),
         (("a", "-o", "gone/out"), "gone/out: cannot be written"),
+        (("a", "--scheduler", "nonsense://"), "no Dask scheduler answers"),
         (("a", "--scheduler", "tcp://127.0.0.1:1", "-j", "2"), "no --jobs"),
     ],
 )
@@ -139,3 +140,17 @@ def test_bad_usage(tree, scan, arguments, cause):
 def test_the_cluster_extra_is_named(scan, monkeypatch):
     monkeypatch.setattr("skillfit.cli.options.find_spec", lambda _: None)
     assert '".[cluster]"' in scan(".", "--scheduler", "tcp://127.0.0.1:1").err
+
+
+def test_links_to_siblings_do_not_list_a_large_registry_again(tree, scan, monkeypatch):
+    body = "See [one](../a/SKILL.md) and [another](../new/SKILL.md).\n"
+    root = tree(
+        {f"{name}/SKILL.md": skill_md(name, body) for name in "abc"}
+        | dict.fromkeys(map(str, range(1001)), "")
+    )
+    listed, listdir = [], os.listdir
+    monkeypatch.setattr("os.listdir", lambda folder: listed.append(folder) or listdir(folder))
+    assert all("link-broken" in line for line in scan("a", "b", "c").out.splitlines())
+    assert listed.count(str(root)) == 1
+    tree({"new/SKILL.md": skill_md("new")})
+    assert "link-broken" not in scan("b").out

@@ -3,7 +3,7 @@
 import os
 import re
 
-from skillfit.source.disk import is_within, names_in, repository_root, upwards
+from skillfit.source.disk import is_within, repository_root, upwards
 from skillfit.source.folders import SkillFolder
 
 _SKILLS_FOLDERS = ("skills", "skill")
@@ -25,7 +25,7 @@ def skills_root(folder: SkillFolder) -> str:
         for up in chain[: depth + 1]:
             if re.fullmatch(_VARIANT, os.path.basename(up)):
                 return up
-            if _PROJECT_SIGNS.intersection(names_in(up)):
+            if _is_project(up):
                 return parent
     return chain[depth]
 
@@ -39,4 +39,9 @@ def ships_with(folder: SkillFolder, path: str) -> bool:
 
 
 def _plugin_root(location: str) -> str | None:
-    return next((up for up in upwards(location) if _PROJECT_SIGNS.intersection(names_in(up))), None)
+    return next((up for up in upwards(location) if _is_project(up)), None)
+
+
+def _is_project(folder: str) -> bool:
+    """Asks for each sign by name, as listing a registry's folder once for each skill would be quadratic."""
+    return any(os.path.lexists(os.path.join(folder, sign)) for sign in _PROJECT_SIGNS)
