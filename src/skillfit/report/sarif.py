@@ -61,7 +61,10 @@ def _result(finding: Finding, rule_index: int) -> dict[str, Any]:
         "endLine": at.end_line,
         "endColumn": at.end_column,
     }
-    place = {"artifactLocation": {"uri": quote(os.fsencode(at.path))}, "region": region}
+    place = {
+        "artifactLocation": {"uri": quote(os.fsencode(at.path), "/:@%" if "://" in at.path else "/")},
+        "region": region,
+    }
     return {
         "ruleId": finding.rule,
         "ruleIndex": rule_index,
