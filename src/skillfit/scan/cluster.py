@@ -22,15 +22,7 @@ _LEAST_CAPACITY = 64  # leaves work for workers that join later
 @contextmanager
 def cluster_workers(address: str) -> Iterator[Workers]:
     """The cluster whose scheduler is at `address`. It keeps running after the block."""
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # its tracebacks repeat our errors
-    dask: Any = distributed  # only partly typed
-    try:
-        client = dask.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise SkillfitError(
-            f"{address}: no Dask scheduler answers there; start one with `dask scheduler`"
-        ) from error
-    with client:
+    with _unlogged(), _connect(address) as client:
         try:
             client.wait_for_workers(1, timeout=_FIRST_WORKER_SECONDS)
         except TimeoutError as error:
@@ -38,6 +30,26 @@ def cluster_workers(address: str) -> Iterator[Workers]:
                 f"{address}: has no worker; start one with `dask worker {address}`"
             ) from error
         yield _Cluster(client, address)
+
+
+def _connect(address: str) -> Any:
+    dask: Any = distributed  # only partly typed
+    try:
+        dask.comm.resolve_address(address)  # a client that is given a malformed address hangs at exit
+        return dask.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        advice = "start one with `dask scheduler`, and give its address as tcp://HOST:PORT"
+        raise SkillfitError(f"{address}: no Dask scheduler answers there; {advice}") from error
+
+
+@contextmanager
+def _unlogged() -> Iterator[None]:
+    """Dask logs a traceback for each failure that is reported here in plain words."""
+    logging.disable()
+    try:
+        yield
+    finally:
+        logging.disable(logging.NOTSET)
 
 
 class _Cluster:
