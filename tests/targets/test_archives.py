@@ -206,13 +206,22 @@ def test_an_unusable_archive_is_named_with_the_cause(tree, run, case):
     [
         ({"a": bytes(MIB // 2), "b": bytes(MIB // 2 + 1)}, "archive-bytes"),
         ({f"{number}": "" for number in range(11)}, "archive-entries"),
-        ({"a/" * 10 + "b": ""}, "archive-entries"),
+        ({"a/" * 11 + "b": ""}, "archive-entries"),
     ],
 )
 def test_limits(skills_in, name, pack, files, key):
     with pytest.raises(OverLimitError, match=key):
         skills_in(pack(files), name, archive_bytes=MIB, archive_entries=10)
     assert skills_in(pack(files), name, archive_bytes=MIB + 1, archive_entries=11) == []
+
+
+@either_kind
+def test_a_folder_without_an_entry_is_not_counted_as_one(skills_in, name, pack):
+    assert len(skills_in(pack(SKILL), name, archive_entries=2)) == 1
+
+
+def test_a_compressed_tar_needs_no_end_marker(skills_in):
+    assert skills_in(gzip.compress(plain_tar(SKILL)[:2048]))[0].files == ("SKILL.md", "notes/a.md")
 
 
 def test_a_size_that_lies_does_not_lift_the_limit(skills_in):

@@ -24,7 +24,8 @@ def is_tar(start: bytes) -> bool:
 def unpack_tar(file: str, unpacker: Unpacker) -> str:
     """Gives the archive's comment."""
     with open(file, "rb") as raw:
-        source = _Rationed(gzip.GzipFile(fileobj=raw) if raw.peek(2).startswith(_GZIP) else raw)
+        is_compressed = raw.peek(2).startswith(_GZIP)
+        source = _Rationed(gzip.GzipFile(fileobj=raw) if is_compressed else raw)
         budget = unpacker.new_budget()
         with tarfile.open(fileobj=source, mode="r|", encoding="utf-8") as archive:
             while entry := archive.next():
@@ -33,7 +34,7 @@ def unpack_tar(file: str, unpacker: Unpacker) -> str:
                 source.allowance = entry.size + _HEADER_BYTES
                 _add(archive, entry, unpacker)
             source.allowance = 2 * _PADDING_BYTES
-            _require_clean_end(cast("IO[bytes]", archive.fileobj))
+            _require_clean_end(cast("IO[bytes]", archive.fileobj), has_checksum=is_compressed)
             return archive.pax_headers.get("comment", "")
 
 
@@ -65,8 +66,8 @@ def _add(archive: tarfile.TarFile, entry: tarfile.TarInfo, unpacker: Unpacker) -
         raise SkillfitError(f"{unpacker.label}: the entry {quoted(entry.name)} is a pipe or a device")
 
 
-def _require_clean_end(rest: IO[bytes]) -> None:
+def _require_clean_end(rest: IO[bytes], *, has_checksum: bool) -> None:
     """The library takes a broken header for the end. Reading on also has gzip verify its checksum."""
     padding = rest.read(_PADDING_BYTES)
-    if not padding or padding.strip(b"\0") or rest.read(1):
+    if not (padding or has_checksum) or padding.strip(b"\0") or rest.read(1):
         raise tarfile.ReadError("no proper end")

@@ -72,7 +72,8 @@ def _new_store(scratch: str, url: GitUrl, limits: Limits, policy: FetchPolicy) -
         environment = {key: value for key, value in environment.items() if re.fullmatch(_IMPERSONAL, key)}
         environment |= {"HOME": scratch, "GIT_CONFIG_NOSYSTEM": "1"}
         settings["http.followRedirects"] = "false"
-    environment.setdefault("GIT_ALLOW_PROTOCOL", ":".join(policy.protocols))
+    if policy.protocols != PROTOCOLS:  # otherwise the user's config decides
+        environment["GIT_ALLOW_PROTOCOL"] = ":".join(policy.protocols)
     environment["GIT_ALLOC_LIMIT"] = str(limits.archive_bytes + 64 * MIB)  # a small delta can claim any size
     store = os.path.join(scratch, "store")
     os.mkdir(store)
@@ -155,6 +156,8 @@ def _explained(reason: str, url: GitUrl, policy: FetchPolicy) -> str:
         return f"there is no such repository, or it is private{advice}"
     if "find remote ref HEAD" in reason:
         return "the repository is empty, or has no default branch"
+    if "'origin' does not appear" in reason:  # it has not seen the settings
+        return "this needs git 2.31 or later"
     if "attempting to allocate" in reason:
         return "it holds a file that is larger than the limit for a whole repository"
     return re.sub(r"://[^/]*@", "://", re.sub(r"^unable to access '.*?': ", "", reason))

@@ -21,7 +21,7 @@ class _Entry(NamedTuple):
 def export(git: Git, commit: str, root: str, limits: Limits, under: str = "") -> None:
     """Write a commit's files, or those `under` one path, into the new folder `root`."""
     entries = _listing(git, commit, under, Budget(git.label, limits))
-    unpacker = Unpacker(root, git.label, limits)
+    unpacker = Unpacker(root, git.label, limits, is_archive=False)
     with git.running("cat-file", "--batch") as (questions, answers):
         for entry in entries:
             if entry.kind != b"blob":  # a submodule is left an empty folder, as a clone leaves it

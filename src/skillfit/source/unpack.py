@@ -16,6 +16,9 @@ from skillfit.core.text import quoted
 CHUNK_BYTES = 256 * KIB
 LINK_BYTES = 4 * KIB  # no system takes a longer link
 _APPLE_DOUBLE = b"\x00\x05\x16\x07"
+_ESCAPE = r"^/|(^|/)\.\.(/|\Z)"
+# What would escape on Windows is hostile in an archive. In a repository it is a slip: a file named `C:\log`.
+_ESCAPE_ANYWHERE = r"^([A-Za-z]:)?[/\\]|(^|[/\\])\.\.([/\\]|\Z)"
 _MAX_DEPTH = 100  # removing a much deeper tree would overflow Python's stack
 
 
@@ -56,9 +59,11 @@ class Budget:
 class Unpacker:
     """Fills a new folder. Links are made last, by `finish`, so that nothing is written through one."""
 
-    def __init__(self, root: str, label: str, limits: Limits) -> None:
+    def __init__(self, root: str, label: str, limits: Limits, *, is_archive: bool = True) -> None:
         self.root, self.label = root, label
+        self._escape = _ESCAPE_ANYWHERE if is_archive else _ESCAPE
         self._budget = Budget(label, limits)
+        self._folder_budget = Budget(label, limits)  # apart, as a folder need not have an entry
         self._folders = {""}
         self._files: dict[str, str] = {}  # path to location
         self._links: dict[str, str] = {}  # path to target
@@ -124,8 +129,8 @@ class Unpacker:
                         file.write(target.encode(errors="replace"))
 
     def _path(self, name: str) -> str:
-        """An entry's normalised path. Backslashes count as separators here, as they would on Windows."""
-        if re.match(r"[/\\]|[A-Za-z]:[/\\]", name) or ".." in re.split(r"[/\\]", name):
+        """An entry's normalised path."""
+        if re.search(self._escape, name):
             raise self._refusal(name, "would be written outside the folder that it is unpacked in")
         parts = [part for part in name.split("/") if part not in ("", ".")]
         if "\0" in name:
@@ -153,7 +158,7 @@ class Unpacker:
         if path in self._files:
             raise self._twice(path)
         self._make_folder(path.rpartition("/")[0])
-        self._budget.spend(entries=1)
+        self._folder_budget.spend(entries=1)
         with suppress(FileExistsError):  # under another letter case, which this disk disregards
             os.mkdir(os.path.join(self.root, path))
         self._folders.add(path)
