@@ -174,3 +174,10 @@ def test_docs_give_the_modelled_version(host):
     row = next(line for line in page.splitlines() if line.startswith(f"| `{host.name}` |"))
     assert [cell.strip() for cell in row.split("|")[3:5]] == [host.version or "", host.evidence]
     assert host.date in page
+
+
+def test_a_secret_that_a_host_cuts_short_stays_masked(tree, run):
+    tree({"a/SKILL.md": f"{'x' * 30} {SECRETS['jwt']}\n"})
+    out = run("hosts", "--json").out
+    assert "x" * 30 in out
+    assert SECRETS["jwt"][25:45] not in out

@@ -127,3 +127,22 @@ def test_listing_budget(tree, run, folder, count, expected):
 def test_listing_budget_keeps_to_the_chosen_hosts(tree, run):
     tree(crowd(".claude/skills", 60))
     assert findings(run, "--select", "listing-budget", "--host", "claude-code") == []
+
+
+@pytest.mark.parametrize(
+    ("text", "rule"),
+    [(skill_md(extra="argument-hint: [file]\n"), "field-type"), ("\ufeff" + skill_md(), "file-encoding")],
+)
+def test_a_silenced_fault_comes_back_only_for_a_chosen_host(tree, run, text, rule):
+    tree({"demo/SKILL.md": text})
+    assert findings(run, "--ignore", rule) == []
+    assert [f["rule"] for f in findings(run, "--ignore", rule, "--host", "codex", "copilot")] == [
+        "host-rejects"
+    ]
+    assert [f["rule"] for f in findings(run, "--select", "host-rejects")] == ["host-rejects"]
+
+
+def test_a_cut_by_a_comment_names_the_hosts(tree, run):
+    tree({"demo/SKILL.md": skill_md(description="Use when posting to the #releases channel.")})
+    [finding] = findings(run, "--select", "value-truncated")
+    assert set(finding["hosts"].values()) == {"cut"}

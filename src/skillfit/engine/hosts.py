@@ -10,6 +10,7 @@ from skillfit.hosts.judge import Judged, judge
 from skillfit.hosts.verdict import Cause, Effect
 from skillfit.model.skill import Skill
 from skillfit.rules.hosts import host_rejects, with_host_names
+from skillfit.rules.registry import FILE_RULES, SKILL_RULES
 
 _UNPARSED = ("frontmatter-missing", "frontmatter-misplaced", "frontmatter-invalid")
 # The rules whose findings say why, for each cause. The others are left to `host-rejects`.
@@ -48,7 +49,7 @@ def with_hosts(
             index = next((i for i, hit in enumerate(known) if _explains(hit, effect, skill)), None)
             if index is not None:
                 named[index].append(HostEffect(host, effect.kind))
-            elif _is_rejection(effect):
+            elif _is_rejection(effect) and not _is_accepted(effect, skill, config):
                 unexplained[effect.fault.cause, effect.fault.field, effect.fault.fix].append((host, effect))
     for index, effects in named.items():
         known[index] = _naming(known[index], effects, config)
@@ -65,6 +66,20 @@ def _is_rejection(effect: Effect) -> bool:
     return (kind == "dropped" and fault.cause != "limit") or kind == "exposed" or fault.cause == "yaml"
 
 
+def _is_accepted(effect: Effect, skill: Skill, config: Config) -> bool:
+    """Whether the user silenced the finding that says why. That does not excuse a drop by a chosen host."""
+    names = _EXPLAINED_BY.get(effect.fault.cause, ())
+    if config.hosts or not skill.entry or not (config.select is None or config.select.intersection(names)):
+        return False
+    found = [(rule, rule.check(skill)) for rule in SKILL_RULES if rule.name in names]
+    found_in_file = [(rule, rule.check(skill.entry, skill)) for rule in FILE_RULES if rule.name in names]
+    return any(
+        _explains(Hit(rule, problem.file or skill.folder.entry, problem), effect, skill)
+        for rule, problems in (*found, *found_in_file)
+        for problem in problems
+    )
+
+
 def _explains(hit: Hit, effect: Effect, skill: Skill) -> bool:
     kind, (cause, _, _, field) = effect
     if hit.file != skill.folder.entry or cause not in _EXPLAINED_BY:
@@ -77,7 +92,7 @@ def _explains(hit: Hit, effect: Effect, skill: Skill) -> bool:
 
 def _is_about(problem: Problem, field: str, skill: Skill) -> bool:
     pairs = (pair for pair in skill.header.pairs if pair[0].text == field)
-    is_inside = any(key.span.start <= problem.span.start <= value.span.end + 2 for key, value in pairs)
+    is_inside = any(key.span.start <= problem.span.start <= value.span.end for key, value in pairs)
     return is_inside or problem.subject == field or f"`{field}`" in problem.message
 
 

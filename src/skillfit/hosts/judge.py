@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from skillfit.core.text import quoted
+from skillfit.facts.secrets import scrub, secrets
 from skillfit.hosts.host import Host, Search
 from skillfit.hosts.places import Place, locations_of, may_be_installed, name_fault, places_of, reach_fault
 from skillfit.hosts.reading import Reading
 from skillfit.hosts.registry import hosts_named
-from skillfit.hosts.verdict import DroppedError, Fault, Verdict, dropped
+from skillfit.hosts.verdict import DroppedError, Effect, Fault, Verdict, dropped
+from skillfit.model.document import Document
 from skillfit.model.skill import Skill
 from skillfit.source.folders import ENTRY
 
@@ -46,7 +48,18 @@ def _judge(skill: Skill, hosts: Sequence[Host], roots: Sequence[str]) -> Judged:
     locations = locations_of(skill.folder) if roots or may_be_installed(skill.folder) else []
     places = {host.name: places_of(host, locations, roots) if locations else [] for host in hosts}
     verdicts = {host.name: _verdict(host, reading, places[host.name]) for host in hosts}
+    if skill.entry and skill.entry.fact(secrets):
+        verdicts = {key: _scrubbed(verdict, skill.entry) for key, verdict in verdicts.items()}
     return Judged(skill.folder.path, verdicts, places)
+
+
+def _scrubbed(verdict: Verdict, entry: Document) -> Verdict:
+    """A secret that a host or a message has cut short can be told only with the file at hand."""
+    name, description = (text and scrub(text, entry) for text in (verdict.name, verdict.description))
+    effects = (
+        Effect(kind, fault._replace(reason=scrub(fault.reason, entry))) for kind, fault in verdict.effects
+    )
+    return Verdict(verdict.loads, name, description, tuple(effects))
 
 
 def _reading(skill: Skill) -> Reading | Fault:

@@ -21,7 +21,7 @@ def hosts_record(
     """The whole document of `skillfit hosts --json`."""
     record = {
         "schema": SCHEMA,
-        "skills": [{"path": skill.path, "hosts": verdict_records(skill)} for skill in skills],
+        "skills": [{"path": mask(skill.path), "hosts": verdict_records(skill)} for skill in skills],
         "listings": [_listing_record(listing) for host in hosts for listing in listings(skills, host)],
         "hosts": [
             {"host": h.name, "title": h.title, "version": h.version, "date": h.date, "evidence": h.evidence}

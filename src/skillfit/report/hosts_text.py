@@ -37,7 +37,7 @@ def render_hosts(
 
 
 def _table(rows: Sequence[Judged], omitted: int, hosts: Sequence[Host], style: Style) -> Iterator[str]:
-    paths = [printable(skill.path) for skill in rows]
+    paths = [_safe(skill.path) for skill in rows]
     first = max([len("skill"), *(width(path) for path in paths if width(path) <= _WIDEST_PATH)])
     cells = [[_cell(skill.verdicts[host.name]) for host in hosts] for skill in rows]
     widths = [max(map(len, column)) for column in zip((host.name for host in hosts), *cells, strict=True)]
@@ -69,7 +69,7 @@ def _reasons(skill: Judged, hosts: Sequence[Host], style: Style) -> Iterator[str
     for host in hosts:
         for effect in skill.verdicts[host.name].effects:
             sharers[effect].append(host.title)
-    yield style("bold", printable(skill.path))
+    yield style("bold", _safe(skill.path))
     for fix in dict.fromkeys(effect.fault.fix for effect in sharers):
         for (kind, fault), titles in sharers.items():
             if fault.fix == fix:
