@@ -4,6 +4,7 @@ import pytest
 
 from tests.browser import browser, page  # noqa: F401
 from tests.doctor.support import package
+from tests.support import skill_md
 
 BODY = (
     "# Rows\n\nAlways trim.\n\n# More\n\n" + "Fine.\n\n" * 5 + f"Never <b>{'guess' * 25}</b> `<img src=x>`.\n"
@@ -62,3 +63,15 @@ def test_a_workspace_is_sorted_filtered_and_opened_by_keyboard(opened):
     names.press("Enter")
     assert "Rules come late" in tab.inner_text(".detail:visible")
     assert fits_a_phone(tab)
+
+
+def test_a_long_table_starts_short_and_the_filter_reaches_all_of_it(opened):
+    tab = opened({f"p{number}/SKILL.md": skill_md(f"p{number}") for number in range(10, 40)})
+    names = tab.locator(".packages summary:visible")
+    assert names.count() == 20
+    tab.fill(".filter input", "p39")
+    assert names.all_inner_texts() == ["p39"]
+    tab.fill(".filter input", "")
+    tab.press(".show-all", "Enter")
+    assert names.count() == 30
+    assert tab.inner_text(":focus") == "p30"

@@ -199,13 +199,13 @@ def test_the_starter_holds_what_is_mentioned_and_nothing_else(tree, run):
 def test_the_starter_masks_secrets():
     secret = SECRETS["github"]
     skill = skill_of({"SKILL.md": skill_md(secret, f"```sh\ngh auth {secret}\n```\n", secret)})
-    assert secret[8:].lower() not in "".join(starter_lines(skill, ())).lower()
+    assert secret[8:].lower() not in "".join(starter_lines(skill)).lower()
 
 
 @given(st.text(max_size=12), st.lists(st.text("ab1 -\"'\\\n\t#:|$A_é\x1b\x85", max_size=12), max_size=4))
 def test_every_starter_is_valid_and_printable(name, arguments):
     body = "```sh\n" + "".join(f"tool {text}\n" for text in arguments) + "```\n"
-    text = "\n".join(starter_lines(skill_of({"SKILL.md": skill_md(json.dumps(name), body)}), ()))
+    text = "\n".join(starter_lines(skill_of({"SKILL.md": skill_md(json.dumps(name), body)})))
     assert errors(text) == ()
     assert text.replace("\n", "").isprintable()
 

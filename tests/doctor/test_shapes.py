@@ -179,3 +179,10 @@ def test_a_trace_counts_though_git_ignores_it(report, path, score):
         f".skillspec/{path}": "",
     }
     assert report(files)["agent_drift_risk"]["score"] == score
+
+
+def test_a_skill_that_is_linked_into_a_plugin_belongs_to_it(report):
+    record = report(
+        {"p/.plugin/plugin.json": "{}", "p/skills/a": Link("../../shared/a")} | package("shared/a")
+    )
+    assert identities(record) == [("p:shared/a", "p--shared-a", "plugin_skill", "p")]

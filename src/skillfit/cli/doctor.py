@@ -111,7 +111,6 @@ def _print_schema(name: str) -> int:
 
 
 def _print_starter(target: Target, discovery: Discovery) -> int:
-    from skillfit.facts.programs import CORE_UTILITIES
     from skillfit.risk.contract.starter import starter_lines
 
     if not discovery.skills:
@@ -124,5 +123,5 @@ def _print_starter(target: Target, discovery: Discovery) -> int:
             f"{target.label}: holds {plural(len(named), 'skill')}, and a contract belongs to one\n"
             f"name its folder, such as {named[0].folder.path}"
         )
-    write_lines(starter_lines(named[0].load(), CORE_UTILITIES))
+    write_lines(starter_lines(named[0].load()))
     return 0

@@ -31,7 +31,7 @@ _INSTALL = Regex(
 )
 _SECRET_NAME = Regex(r"\b[A-Z0-9_]*[A-Z0-9]_(?:KEY|TOKEN|SECRET)\b")
 _PYTHON_IMPORT = re.compile(
-    r"(?m)^[ \t]*(?:>>> )?(?:from +([\w.]+) +import\b|import +([\w.]+(?: as \w+)?(?:, *[\w.]+(?: as \w+)?)*))"
+    r"(?m)^[ \t]*(?:>>> )?(?:from +([\w.]+) +import\b|import +([\w.]+(?: as \w+)?(?:, *[\w.]+(?: as \w+)?){0,50}))"
 )
 _SCRIPT_IMPORT = Regex(
     r"""(?m)(?:^[ \t]*(?:import[ \t]*|(?:import|export|\})[^'"`\n]*\bfrom[ \t]*)|\b(?:require|import)\([ \t]*)"""
@@ -51,7 +51,7 @@ _NODE_STANDARD = frozenset(
 
 
 class Mention(NamedTuple):
-    offset: int  # on its line
+    offset: int  # on its line; of a shell block, on the first line inside it
     kind: Kind
     name: str  # the word, program, variable or module; of a shell block, its language
 
@@ -97,7 +97,7 @@ def _is_hyphenated(beyond: bytes) -> bool:
 
 def _in_fence(block: Block) -> Iterator[Mention]:
     if block.language in SHELL_LANGUAGES:
-        yield Mention(block.start, "command", block.language)
+        yield Mention(block.runs[0].start if block.runs else block.start, "command", block.language)
     elif block.language in _PYTHON_LANGUAGES or block.language in _SCRIPT_LANGUAGES:
         imports = _python_imports if block.language in _PYTHON_LANGUAGES else _script_imports
         for run in block.runs:

@@ -44,13 +44,14 @@ def diagnose(
     """The report on the skills that a search of a target found. `assessments` has one entry for each."""
     root, label = target.location, mask(target.label)
     if len(skills) == 1 and is_within(root, skills[0].folder.location):  # the target is a part of a skill
-        root = skills[0].folder.location
+        root, label = skills[0].folder.location, mask(skills[0].folder.path)
     plugins = Plugins(root, target.root or root)
-    by_folder = {os.path.relpath(skill.folder.location, root).replace(os.sep, "/"): skill for skill in skills}
+    by_folder = {_relative(skill.folder.location, root): skill for skill in skills}
     packages = []
     members = defaultdict(list)
     for (folder, skill), assessment in zip(by_folder.items(), assessments, strict=True):
-        plugin = plugins.around(folder)
+        aliases = [_relative(alias, target.label) for alias in skill.folder.aliases]
+        plugin = next(filter(None, map(plugins.around, [folder, *aliases])), None)
         packages.append(package := _package(folder, skill, assessment, plugin[1] if plugin else None))
         if plugin:
             members[plugin].append(package.path)
@@ -63,6 +64,10 @@ def diagnose(
     issues = () if shape.kind == "simple_skill" else by_severity(shape_issues(shape, packages, references))
     unsearched = tuple(mask(f"{fault.path} {fault.reason}.") for fault in skipped)
     return Report(label, target.kind, target.commit, shape, tuple(packages), issues, unsearched)
+
+
+def _relative(path: str, start: str) -> str:
+    return os.path.relpath(path, start).replace(os.sep, "/")
 
 
 def _package(folder: str, skill: Skill, assessment: Assessment, namespace: str | None) -> Package:

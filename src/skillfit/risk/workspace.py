@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 
-from skillfit.core.text import plural, quoted
+from skillfit.core.text import plural, shorten
 from skillfit.risk.bands import Level
 from skillfit.risk.records import Condition, Evidence, Package, Shape
 
@@ -12,6 +13,47 @@ _MARKERS = {
     "entry_skill_with_subskills": "workspace_shape_entry_with_subskills",
     "multi_skill_workspace": "multi_skill_workspace_shape",
 }
+
+
+class _Clash(NamedTuple):
+    """Something that no two packages should have in common."""
+
+    id: str
+    level: Level
+    points: int
+    noun: str
+    value: Callable[[Package], str | None]
+    advice: str
+    shown: int = 80  # characters of the value
+
+
+_CLASHES = (
+    _Clash(
+        "workspace_name_collision_risk",
+        "high",
+        14,
+        "install name",
+        lambda package: package.install_slug,
+        "Rename all but one of each group, or put them in plugins with different names.",
+    ),
+    _Clash(
+        "workspace_repeated_skill_content",
+        "medium",
+        8,
+        "checksum",
+        lambda package: package.assessment.sha256,
+        "Keep one copy of each SKILL.md, and link to it or build the others from it.",
+        shown=12,
+    ),
+    _Clash(
+        "workspace_reused_frontmatter_names",
+        "medium",
+        6,
+        "name",
+        lambda package: package.assessment.public_name,
+        "Give each skill a `name` of its own.",
+    ),
+)
 
 
 def shape_issues(
@@ -31,7 +73,7 @@ def shape_issues(
             "Install these skills together, or say in the root skill what to do when one of them is missing.",
             "workspace",
         )
-    yield from _clashes(packages)
+    yield from filter(None, (_clash(clash, packages) for clash in _CLASHES))
     yield Condition(
         _MARKERS[shape.kind],
         "medium",
@@ -58,51 +100,20 @@ def _no_skill(shape: Shape) -> Condition:
     )
 
 
-def _clashes(packages: Sequence[Package]) -> Iterator[Condition]:
-    def clash(
-        name: str, level: Level, points: int, shared: str, key: Callable[[Package], str | None], advice: str
-    ) -> Iterator[Condition]:
-        groups = _groups(packages, key)
-        evidence = tuple(
-            Evidence(package.assessment.entry, 1, f"{shared} {quoted(value, 48)}")
-            for value, group in groups.items()
-            for package in group
-        )
-        if groups:
-            summary = f"{len(evidence):,} packages share {plural(len(groups), shared)}"
-            measurement = {"groups": len(groups), "packages": len(evidence), "threshold_packages": 2}
-            yield Condition(name, level, points, summary, measurement, evidence, advice, "workspace")
-
-    yield from clash(
-        "workspace_name_collision_risk",
-        "high",
-        14,
-        "install name",
-        lambda package: package.install_slug,
-        "Rename all but one of each group, or put them in plugins with different names.",
-    )
-    yield from clash(
-        "workspace_repeated_skill_content",
-        "medium",
-        8,
-        "SKILL.md checksum",
-        lambda package: package.assessment.sha256,
-        "Keep one copy of each, and link to it or build the others from it.",
-    )
-    yield from clash(
-        "workspace_reused_frontmatter_names",
-        "medium",
-        6,
-        "name",
-        lambda package: package.assessment.public_name,
-        "Give each skill a `name` of its own.",
-    )
-
-
-def _groups(packages: Sequence[Package], key: Callable[[Package], str | None]) -> dict[str, list[Package]]:
-    """The values that two or more packages have, with those packages."""
-    groups = defaultdict(list)
+def _clash(clash: _Clash, packages: Sequence[Package]) -> Condition | None:
+    holders = defaultdict(list)
     for package in packages:
-        if value := key(package):
-            groups[value].append(package)
-    return {value: group for value, group in groups.items() if len(group) > 1}
+        holders[clash.value(package)].append(package)
+    groups = {value: group for value, group in holders.items() if value and len(group) > 1}
+    if not groups:
+        return None
+    evidence = tuple(
+        Evidence(package.assessment.entry, 1, f"{clash.noun}: {shorten(value, clash.shown)}")
+        for value, group in groups.items()
+        for package in group
+    )
+    summary = f"{len(evidence):,} packages share {plural(len(groups), clash.noun)}"
+    measurement = {"groups": len(groups), "packages": len(evidence), "threshold_packages": 2}
+    return Condition(
+        clash.id, clash.level, clash.points, summary, measurement, evidence, clash.advice, "workspace"
+    )

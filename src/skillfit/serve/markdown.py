@@ -3,11 +3,9 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from skillfit.core.text import plural, printable
-from skillfit.report.doctor.markdown import _plain as plain
-from skillfit.report.doctor.markdown import _rich as rich
-from skillfit.report.doctor.markdown import _table as table
 from skillfit.report.doctor.markdown import markdown_lines as doctor_lines
 from skillfit.report.doctor.restore import report_from
+from skillfit.report.markdown_text import plain, rich, table
 from skillfit.serve.records import Records
 from skillfit.serve.views import Record, by_kind, by_rule
 

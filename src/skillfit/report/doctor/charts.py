@@ -10,6 +10,7 @@ from skillfit.risk.records import LATE_PERCENT, Assessment, Condition, Report
 _BAND_WIDTH = MAX_SCORE // len(BANDS)
 _BAR_HEIGHT = 50
 _MAP_HEIGHT = 64
+_THINNEST_PART = 0.2  # percent; a thinner section could not be seen
 _HISTOGRAM_STEP = 5
 _HISTOGRAM_HEIGHT = 112
 # Names short enough for a finding's part of the bar.
@@ -62,7 +63,7 @@ def make_up(one: Assessment) -> Html:
     parts = [_box("track", 0, 100, 0, _BAR_HEIGHT), *_segments(charged)]
     if one.mitigation and one.score:
         title = f"The contract takes off {one.score - one.headline}"
-        parts.append(_box("mitigated", one.headline, one.score - one.headline, 0, _BAR_HEIGHT, title))
+        parts.append(_box("by-mitigation", one.headline, one.score - one.headline, -8, 5, title))
     names = [
         element("text.axis.centred", b.level, x=f"{b.lowest + 12.5}%", y=_BAR_HEIGHT + 24) for b in BANDS
     ]
@@ -117,7 +118,7 @@ def body_map(one: Assessment, *, small: bool = False) -> Html:
     if not small:
         first, bottom = one.outline.first_line, top + height + 18
         parts += [
-            element("text.axis.limit-label", f"{late}: late from here", x=late, dx=6, y=13),
+            element("text.axis.limit-label", f"late from {late}", x=late, dx=6, y=13),
             element("text.axis", f"line {first:,}", x=0, y=bottom),
             element(
                 "text.axis.end", f"line {first + one.surface.activation_lines - 1:,}", x="100%", y=bottom
@@ -129,7 +130,8 @@ def body_map(one: Assessment, *, small: bool = False) -> Html:
 
 def _parts(one: Assessment, top: int) -> Iterator[Html]:
     unit = 100 / one.surface.activation_lines
-    for section in one.outline.sections:
+    yield _box("track", 0, 100, top, _MAP_HEIGHT)
+    for section in [section for section in one.outline.sections if section.lines * unit >= _THINNEST_PART]:
         left = (section.line - one.outline.first_line) * unit
         yield _box(
             "part", left, section.lines * unit, top, _MAP_HEIGHT, f"Line {section.line}: {section.label}"

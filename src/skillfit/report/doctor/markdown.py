@@ -1,15 +1,12 @@
-"""The doctor's report as Markdown, for a pull request or a job summary. Skill text makes no markup in it."""
+"""The doctor's report as Markdown, for a pull request or a job summary."""
 
-import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
-from skillfit.core.text import printable
 from skillfit.report.doctor import wording
+from skillfit.report.markdown_text import plain, rich, table
 from skillfit.risk.records import Condition, Report
 
 _LINES_SHOWN = 5
-# Markup, and the starts of what a forge would turn into a link or a formula.
-_ACTIVE = re.compile(r"[\\`*\[\]<>|~&$#@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=[wW]{3})\.")
 
 
 def markdown_lines(report: Report, depth: int = 1) -> Iterator[str]:
@@ -28,47 +25,31 @@ def markdown_lines(report: Report, depth: int = 1) -> Iterator[str]:
     yield from section("Findings", _findings(report))
     yield from section("Packages", _packages(report) if report.status == "workspace" else ())
     yield from ("", f"**Likely consequence:** {wording.likely_consequence(report)}")
-    yield from ("", f"**Recommended next step:** {_rich(' '.join(wording.next_steps(report)))}")
+    yield from ("", f"**Recommended next step:** {rich(' '.join(wording.next_steps(report)))}")
     yield from section(wording.BASIS_HEADING, _citations(report))
 
 
-def _plain(text: str) -> str:
-    return _ACTIVE.sub(r"\\\g<0>", printable(text))
-
-
-def _rich(text: str) -> str:
-    """A sentence whose pairs of backticks stay code. A table would split at `|` even there, so that is no code."""
-    parts = re.split(r"(?<!`)(`[^`|\\]+`)(?!`)", printable(text))
-    return "".join(part if index % 2 else _plain(part) for index, part in enumerate(parts))
-
-
 def _labelled(pairs: Iterable[tuple[str, str]]) -> Iterator[str]:
-    return (f"- **{label}:** {_plain(value)}" for label, value in pairs)
-
-
-def _table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> Iterator[str]:
-    yield f"| {' | '.join(headings)} |"
-    yield "|---" * len(headings) + "|"
-    yield from (f"| {' | '.join(map(str, row))} |" for row in rows)
+    return (f"- **{label}:** {plain(value)}" for label, value in pairs)
 
 
 def _baseline(report: Report) -> Iterator[str]:
     yield from _labelled(wording.baseline(report))
     for notice in wording.notices(report):
-        yield from ("", f"> Note: {_plain(notice)}")
+        yield from ("", f"> Note: {plain(notice)}")
 
 
 def _skill_edits(report: Report) -> Iterator[str]:
     for condition in wording.edits(report.conditions):
         lever = wording.LEVERS[condition.lever]
-        yield f"- **−{condition.points} {condition.signal.remedy}** ({lever}). {_rich(condition.advice)}"
+        yield f"- **−{condition.points} {condition.signal.remedy}** ({lever}). {rich(condition.advice)}"
         for evidence in [evidence for evidence in condition.evidence if evidence.text][:_LINES_SHOWN]:
-            yield f"  - Line {evidence.line}: {_plain(evidence.text)}"
+            yield f"  - Line {evidence.line}: {plain(wording.preview(evidence.text))}"
 
 
 def _workspace_edits(report: Report) -> Iterator[str]:
     for spread in wording.workspace_edits(report):
-        lever, reach = wording.LEVERS[spread.example.lever], _plain(wording.reach(spread, report))
+        lever, reach = wording.LEVERS[spread.example.lever], plain(wording.reach(spread, report))
         yield f"- **−{spread.points:,} {spread.example.signal.remedy}** ({lever}; {reach})"
 
 
@@ -76,13 +57,13 @@ def _findings(report: Report) -> Iterator[str]:
     if not report.conditions:
         yield wording.NO_FINDINGS
         return
-    yield from _table(("Points", "Level", "Finding", "Measured", "Where"), map(_finding, report.conditions))
+    yield from table(("Points", "Level", "Finding", "Measured", "Where"), map(_finding, report.conditions))
     rows = [
-        (f"{s.points:,}", f"{s.packages:,}", _named(s.example), _plain(wording.place(s.example.evidence[0])))
+        (f"{s.points:,}", f"{s.packages:,}", _named(s.example), plain(wording.place(s.example.evidence[0])))
         for s in wording.spreads(report)
     ]
     if rows:
-        yield from ("", *_table(("Points in all", "Packages", "Finding", "Example"), rows))
+        yield from ("", *table(("Points in all", "Packages", "Finding", "Example"), rows))
 
 
 def _named(condition: Condition) -> str:
@@ -90,10 +71,8 @@ def _named(condition: Condition) -> str:
 
 
 def _finding(condition: Condition) -> tuple[object, ...]:
-    measured = _rich(
-        wording.sentence(condition.summary) + ("" if condition.lever else f" {condition.advice}")
-    )
-    return condition.points, condition.level, _named(condition), measured, _plain(wording.places(condition))
+    measured = rich(wording.sentence(condition.summary) + ("" if condition.lever else f" {condition.advice}"))
+    return condition.points, condition.level, _named(condition), measured, plain(wording.places(condition))
 
 
 def _packages(report: Report) -> Iterator[str]:
@@ -112,15 +91,15 @@ def _packages(report: Report) -> Iterator[str]:
         one = package.assessment
         findings = [f"{c.signal.title} +{c.points} (line {c.evidence[0].line})" for c in one.conditions]
         notes = [*(f"{label}: {value}" for label, value in wording.contract_lines(one)), *one.notices]
-        identity = _plain(package.package_id), _plain(package.path), package.role
+        identity = plain(package.package_id), plain(package.path), package.role
         figures = one.discovery_level, one.editable_points, f"{one.surface.activation_estimated_tokens:,}"
         rows.append(
-            (*identity, f"{one.level} ({one.score})", *figures, "; ".join([*findings, *map(_plain, notes)]))
+            (*identity, f"{one.level} ({one.score})", *figures, "; ".join([*findings, *map(plain, notes)]))
         )
-    return _table(headings, rows)
+    return table(headings, rows)
 
 
 def _citations(report: Report) -> Iterator[str]:
     for source in wording.sources(wording.all_conditions(report)):
         name = f"[{source.citation}]({source.url})" if source.url else source.citation
-        yield f"- {name} (`{source.id}`): {_plain(source.claim)}"
+        yield f"- {name} (`{source.id}`): {plain(source.claim)}"

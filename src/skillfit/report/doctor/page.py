@@ -37,7 +37,7 @@ def fragment(report: Report, depth: int = 2, *, with_packages: bool = True) -> s
 def page_lines(report: Report) -> Iterator[str]:
     styles, code = _resource("page.css") + stylesheet(), script()
     policy = f"default-src 'none'; style-src '{_digest(styles)}'; script-src '{_digest(code)}'"
-    name = report.single.public_name if report.single else report.target
+    name = _name(report)
     yield '<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">'
     yield '<meta name="viewport" content="width=device-width, initial-scale=1">'
     yield f'<meta http-equiv="Content-Security-Policy" content="{policy}">'
@@ -49,6 +49,13 @@ def page_lines(report: Report) -> Iterator[str]:
     yield "</main>"
     yield element("footer", f"Made by skillfit {__version__}, offline, from the files alone.")
     yield f"<script>{code}</script>\n</body>\n</html>"
+
+
+def _name(report: Report) -> str:
+    if report.single:
+        return report.single.public_name
+    folder = report.target.rstrip("/").rpartition("/")[2]
+    return folder if folder.strip(".") else plural(len(report.packages), "skill")
 
 
 def _digest(text: str) -> str:
@@ -80,6 +87,10 @@ def _fragment_lines(report: Report, depth: int, with_packages: bool) -> Iterator
     if one:
         yield panel("Where The Obligations Fall", panels.obligation_map(one))
         yield panel("Tokens By Section", panels.tokens_by_section(one))
+    elif with_packages and report.packages:
+        yield f"<section>{element(f'h{depth}', 'Packages')}"
+        yield from tables.package_table(report)
+        yield "</section>"
     listed = element("ul.findings", findings) if findings else element("p", wording.NO_FINDINGS)
     yield panel("Findings", listed, tables.spreads(report))
     yield element(
@@ -88,10 +99,6 @@ def _fragment_lines(report: Report, depth: int, with_packages: bool) -> Iterator
         panel("Recommended next step", element("p", rich(" ".join(wording.next_steps(report))))),
     )
     yield panel(wording.MEASURES_HEADING, element("p", wording.MEASURES))
-    if with_packages and report.status == "workspace":
-        yield f"<section>{element(f'h{depth}', 'Packages')}"
-        yield from tables.package_table(report)
-        yield "</section>"
     yield panel(wording.BASIS_HEADING, _citations(report))
     yield "</div>"
 

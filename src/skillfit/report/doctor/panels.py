@@ -55,17 +55,18 @@ def finding(condition: Condition, *, with_paths: bool = False) -> Html:
     )
     advice = None if condition.lever in ("skill", "contract") else joined(" ", rich(condition.advice))
     cited = [source.citation.partition(",")[0] for source in condition.signal.basis]
-    foot = element("p.foot", f"{wording.place(condition.evidence[0])} · Basis: {'; '.join(cited)}")
+    where = None if with_paths else f"{wording.place(condition.evidence[0])} · "
+    foot = element("p.foot", where, f"Basis: {'; '.join(cited)}")
     lines = _quoted_lines(
         [evidence for evidence in condition.evidence if evidence.line and evidence.text], with_paths
     )
     body = element("div", title, element("p", rich(wording.sentence(condition.summary)), advice), lines, foot)
-    return element("li", element("span.cost", f"+{condition.points}"), body)
+    return element("li.across" if with_paths else "li", element("span.cost", f"+{condition.points}"), body)
 
 
 def _quoted_lines(evidence: Sequence[Evidence], with_paths: bool) -> Html:
     rows = [
-        (wording.place(one) if with_paths else f"{one.line:,}", joined(one.text))
+        (wording.place(one) if with_paths else f"{one.line:,}", joined(wording.preview(one.text)))
         for one in evidence[:_LINES_LISTED]
     ]
     rest = _folded(f"{len(evidence) - _LINES_OPEN:,} more", rows[_LINES_OPEN:], len(evidence) - len(rows))
@@ -97,7 +98,10 @@ def obligation_map(one: Assessment) -> Html | None:
     rows = [
         (
             f"{o.line:,}",
-            joined(element(f"span.share.{'late' if o.is_late else 'early'}", f"{o.line_percent}%"), o.text),
+            joined(
+                element(f"span.share.{'late' if o.is_late else 'early'}", f"{o.line_percent}%"),
+                wording.preview(o.text),
+            ),
         )
         for o in obligations[:_LINES_LISTED]
     ]

@@ -7,6 +7,8 @@ from skillfit.report.doctor import charts, panels, wording
 from skillfit.report.doctor.markup import Html, element, joined, rich
 from skillfit.risk.records import Condition, Package, Report
 
+_EDITS_LISTED = 7
+_GUIDE = "Open a package for its findings. Editable is the points that editing its SKILL.md can remove."
 # A column's heading, what it means, and whether a narrow screen keeps it.
 _COLUMNS = (
     ("Package", "Its id, with its plugin's namespace", True),
@@ -31,7 +33,7 @@ def edits(report: Report) -> Html | None:
         panels.edit(
             spread.example, spread.points, element("p", wording.sentence(wording.reach(spread, report)))
         )
-        for spread in wording.workspace_edits(report)
+        for spread in wording.workspace_edits(report)[:_EDITS_LISTED]
     ]
     return element("ol.edits.compact", items) if items else None
 
@@ -59,7 +61,7 @@ def spreads(report: Report) -> Html | None:
 def package_table(report: Report) -> Iterator[Html]:
     """The table in pieces, one for each package, so that a large workspace is never held whole."""
     search = element(
-        "input", type="search", placeholder="Filter by name, band or finding", aria_label="Filter packages"
+        "input", type="search", placeholder="Name, band or finding", aria_label="Filter packages"
     )
     count = element("span.foot", plural(len(report.packages), "package"), role="status")
     headings = (
@@ -71,6 +73,7 @@ def package_table(report: Report) -> Iterator[Html]:
         )
         for name, meaning, is_kept in _COLUMNS
     )
+    yield element("p.foot", _GUIDE)
     yield element("p.filter", search, count)
     yield Html(f'<table class="packages">{element("thead", element("tr", headings))}')
     yield from map(_package, report.ranked())
@@ -79,8 +82,11 @@ def package_table(report: Report) -> Iterator[Html]:
 
 def _package(package: Package) -> Html:
     one = package.assessment
-    name = element("details", element("summary", package.package_id))
-    score = element("span.score", element("strong", str(one.score)), panels.level_tag(one.level))
+    folder, slash, last = package.package_id.rpartition("/")
+    name = element(
+        "details", element("summary", element("span.folder", folder, slash), element("span", last))
+    )
+    score = element(f"span.score.{one.level}", element("strong", str(one.score)), panels.level_tag(one.level))
     wide = (
         one.surface.activation_estimated_tokens,
         one.counts.modal_obligations,

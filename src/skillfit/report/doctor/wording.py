@@ -7,6 +7,7 @@ from typing import NamedTuple
 from skillfit.core.text import plural
 from skillfit.risk.bands import MAX_SCORE, band_of
 from skillfit.risk.basis import REGISTRY, Basis
+from skillfit.risk.evidence import PREVIEW_CHARACTERS
 from skillfit.risk.records import Assessment, Condition, Evidence, Lever, Package, Report, capped_sum
 
 TITLE = "Skillfit Doctor"
@@ -28,7 +29,7 @@ LEVERS: dict[Lever, str] = {
     None: "no edit advised",
 }
 
-_LINES_LISTED = 6
+_MORE_PLACES = 5
 
 
 class Spread(NamedTuple):
@@ -44,11 +45,16 @@ def place(evidence: Evidence) -> str:
 
 
 def places(condition: Condition) -> str:
-    """Where a finding is: its first place, and then other lines of that file or how many more places there are."""
-    first, *others = dict.fromkeys(evidence._replace(text="") for evidence in condition.evidence)
-    lines = [str(other.line) for other in others[: _LINES_LISTED - 1] if other.path == first.path]
-    more = f" and {len(others) - len(lines):,} more" if len(others) > len(lines) else ""
-    return ", ".join([place(first), *lines]) + more
+    """Where a finding is. Further lines of the first file go by their numbers alone."""
+    first, *others = dict.fromkeys((evidence.path, evidence.line) for evidence in condition.evidence)
+    listed = [str(line) if path == first[0] else f"{path}:{line}" for path, line in others[:_MORE_PLACES]]
+    more = f" and {len(others) - len(listed):,} more" if len(others) > len(listed) else ""
+    return ", ".join([place(condition.evidence[0]), *listed]) + more
+
+
+def preview(text: str) -> str:
+    """Quoted text, with an ellipsis where it was cut."""
+    return f"{text}…" if len(text) == PREVIEW_CHARACTERS else text
 
 
 def sentence(phrase: str) -> str:

@@ -2,12 +2,13 @@
 
 import re
 import shlex
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import pairwise
 from typing import NamedTuple
 
 from skillfit.facts.dependencies import SHELL_LANGUAGES, dependency_mentions, is_command, is_install
+from skillfit.facts.programs import CORE_UTILITIES, ELEVATORS, WRAPPERS
 from skillfit.facts.scan import Regex
 from skillfit.facts.secrets import mask
 from skillfit.facts.sentences import Words, sentences
@@ -18,7 +19,7 @@ from skillfit.syntax.trees import TooComplexError
 
 _PROHIBITIONS = Words("never", "do not", "don't", "must not", "avoid", "forbidden")
 _PROMPT = re.compile(r"(?:\$|PS[^>]*>) +")
-_WRAPPERS = frozenset("sudo time env xargs nohup exec".split())
+_WRAPPERS = ELEVATORS | WRAPPERS
 _PROGRAM = re.compile(r"[a-z][a-z0-9_+-]*(?:\.\d+)?")
 _PACKAGE = re.compile(r"(?:@[\w.-]+/)?[A-Za-z][\w.-]*(?=$|[\[<>=~!@])")
 _VARIABLE = re.compile(r"\$(?:\{|env:)?([A-Z][A-Z0-9_]+)")
@@ -48,11 +49,10 @@ class Needs(NamedTuple):
     variables: list[str]
 
 
-def needs_of(entry: Document, everywhere: Collection[str]) -> Needs:
-    """`everywhere` holds the programs that every system has, which are not worth declaring."""
+def needs_of(entry: Document) -> Needs:
     texts = dict.fromkeys(mask(text) for _, text in sorted(_command_texts(entry)))
     local = {name for text in texts for name in _SET_LOCALLY.findall(text)}
-    commands = [command for text in texts if (command := _command(text, everywhere, local))]
+    commands = [command for text in texts if (command := _command(text, local))]
     mentions = entry.fact(dependency_mentions)
     packages = {mention.name for mention in mentions if mention.kind == "package"}
     variables = {mention.name for mention in mentions if mention.kind == "env" and mention.name.isupper()}
@@ -107,12 +107,12 @@ def _is_complete(lines: list[str]) -> bool:
     return not lines[-1].rstrip().endswith(("|", "&&"))
 
 
-def _command(text: str, everywhere: Collection[str], local: set[str]) -> Command | None:
+def _command(text: str, local: set[str]) -> Command | None:
     runs = []
     with suppress(TooComplexError):
         for simple in parse_shell(text.encode()):
             words = _unwrapped(simple.words)
-            if words and words[0] not in everywhere and (_PROGRAM.fullmatch(words[0]) or "/" in words[0]):
+            if words and words[0] not in CORE_UTILITIES and (_PROGRAM.fullmatch(words[0]) or "/" in words[0]):
                 runs.append(words)
     if not runs:
         return None
@@ -123,7 +123,7 @@ def _command(text: str, everywhere: Collection[str], local: set[str]) -> Command
 
 def _unwrapped(words: list[str]) -> list[str]:
     for index, word in enumerate(words):
-        if word not in _WRAPPERS and "=" not in word and not word.startswith("-"):
+        if word not in _WRAPPERS and "=" not in word and not word.startswith("-") and not word[:1].isdigit():
             return words[index:]
     return []
 

@@ -1,7 +1,7 @@
 """Drafts a valid contract from what a SKILL.md mentions. It invents no route, rule or test."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 
 from skillfit.core.errors import SkillfitError
 from skillfit.core.text import well_formed
@@ -32,13 +32,12 @@ class _Ids:
         return stem if uses == 1 else f"{stem}_{uses}"  # no slug holds `_`
 
 
-def starter_lines(skill: Skill, everywhere: Collection[str]) -> Iterator[str]:
-    """`everywhere` holds the programs that need no declaring."""
+def starter_lines(skill: Skill) -> Iterator[str]:
     if skill.entry is None:
         raise SkillfitError(
             f"{skill.folder.shown(skill.folder.entry)}: {why_unread(skill, skill.folder.entry)}"
         )
-    needs = needs_of(skill.entry, everywhere)
+    needs = needs_of(skill.entry)
     name = mask((skill.name or skill.folder.name).strip() or "skill")
     description = skill.header.text("description")
     yield _PREFACE
