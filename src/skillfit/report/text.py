@@ -1,10 +1,10 @@
 """The terminal report of `check`."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from skillfit.core.findings import SEVERITIES, Finding, Severity
-from skillfit.core.results import BaselineUse, CheckResult
+from skillfit.core.results import BaselineUse, CheckResult, Origin
 from skillfit.core.text import plural, printable, quoted
 from skillfit.report.frames import frame, headline
 from skillfit.report.style import SEVERITY_COLOURS, Style
@@ -65,10 +65,13 @@ def render_statistics(findings: Sequence[Finding], style: Style) -> Iterator[str
         yield f"{counts[key]:>7,}  {style(SEVERITY_COLOURS[severity], f'{severity:<7}')}  {rule}{fixes}"
 
 
+def origin_lines(origins: Iterable[Origin]) -> list[str]:
+    return [f"Read {printable(origin.url)} at commit {origin.commit}." for origin in origins]
+
+
 def closing_lines(result: CheckResult, style: Style, *, notes_shown: bool) -> Iterator[str]:
     """Where the skills came from, what was and can be fixed, and last, how many skills were checked."""
-    for origin in result.origins:
-        yield f"Read {printable(origin.url)} at commit {origin.commit}."
+    yield from origin_lines(result.origins)
     if result.repairs:
         fixed = plural(sum(repair.fixed for repair in result.repairs), "fault")
         yield f"Fixed {fixed} in {plural(len(result.repairs), 'file')}."
