@@ -40,6 +40,11 @@ def link_broken(document: Document, skill: Skill) -> Iterator[Problem]:
         if actual := skill.look_up(link.path).other_case:
             message = f"{shown} differs in letter case from the file, so it is not found on Linux"
             help_ = f"write {_as_seen_from(document, actual)}"
+        elif (from_root := posixpath.normpath(shown)) in skill.files:
+            message = (
+                f"{shown} is written from the skill's root, but a link starts from its own file's folder"
+            )
+            help_ = f"write {_as_seen_from(document, from_root)}"
         else:
             message = f"{shown} does not exist" + (", and is outside the skill" if link.leaves_skill else "")
             help_ = _advice(link.path, document, skill) if count < _SUGGESTIONS else _ADD_IT

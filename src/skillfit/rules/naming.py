@@ -70,7 +70,7 @@ def name_folder_mismatch(skill: Skill) -> Iterator[Problem]:
 
     The open spec wants them equal. Claude Code calls the skill by its folder and other hosts by its `name`, so
     it answers to two names. A skill at the root of a repository or an archive is exempt, since whoever copies it
-    names that folder.
+    names that folder. A skill inside another whose name only adds a prefix, to stay unique, is a note.
     """
     name, folder = skill.header.text("name"), skill.folder
     if not name or folder.is_root or name.text in (folder.name, *map(posixpath.basename, folder.aliases)):
@@ -84,7 +84,9 @@ def name_folder_mismatch(skill: Skill) -> Iterator[Problem]:
             f"set the name to {quoted(folder.name)}", (edit,), risk="whatever calls the old name will break"
         )
     message = f"the name is {quoted(name.text)}, but the folder is {quoted(folder.name)}"
-    yield Problem(name.span, message, "rename one to match the other", fix=fix, subject=name.text)
+    is_nested = any(skill.look_up(f"{up}/{folder.entry}").kind == "file" for up in ("..", "../.."))
+    severity = Severity.NOTE if is_nested and name.text.endswith(f"-{folder.name}") else None
+    yield Problem(name.span, message, "rename one to match the other", severity, fix, subject=name.text)
 
 
 @collection_rule("name-duplicate", Severity.ERROR)
