@@ -5,17 +5,18 @@ import re
 import socket
 import ssl
 import subprocess
+import sys
 import time
 from contextlib import suppress
+from pathlib import Path
 
 import httpx
 
-from tests.support import SKILLFIT
 from tests.targets.forge import Forge
 
 
 class Server:
-    """Its store, its log and its temporary files all lie in `folder`."""
+    """It runs in `folder`, where its store, its log and its temporary files lie."""
 
     def __init__(self, folder, *options, forge=None, environment=()):
         self.store, self.log, self.temporary = folder / "reports.db", folder / "log", folder / "tmp"
@@ -28,9 +29,13 @@ class Server:
         self.port = 0
 
     def __enter__(self):
-        command = [*SKILLFIT, "serve", *map(str, ["--port", self.port, *self._options])]
+        command = [
+            Path(sys.executable).with_name("skillfit"),
+            "serve",
+            *map(str, ["--port", self.port, *self._options]),
+        ]
         with self.log.open("w") as log:
-            self.process = subprocess.Popen(command, stderr=log, env=self._environment)
+            self.process = subprocess.Popen(command, stderr=log, cwd=self.store.parent, env=self._environment)
         while not (address := re.search(r"(http://127\.0\.0\.1:(\d+)) ", self.log.read_text())):
             assert self.process.poll() is None, self.log.read_text()
             time.sleep(0.02)

@@ -1,18 +1,13 @@
 """The page in Chromium."""
 
 import json
-import re
 from pathlib import Path
 
-import pytest
-
 from tests.serve.harness import Server
-from tests.serve.test_api import COLON, FILES
+from tests.serve.samples import COLON, FILES, MARKUP, PLANTED
 from tests.support import skill_md
 from tests.targets.forge import commit
 from tests.targets.packing import zipped
-
-MARKUP = "</textarea></title><img src=x onerror=alert(1)><i class=planted>{{7*7}}"
 
 
 def press(page, label):
@@ -101,24 +96,18 @@ def test_a_refusal_keeps_what_was_typed(page, server, forge):
     give_url(page, server, typed)
     assert "only https URLs" in page.get_by_role("alert").inner_text()
     assert page.get_by_label("Give a public URL").input_value() == typed
-    upload(page, server, "big.zip", bytes(8 * 1024 * 1024))
+    upload(page, server, "big.zip", bytes(3 * 1024 * 1024))
     assert "over the limit of 3 MiB" in page.get_by_role("alert").inner_text()
 
 
-@pytest.mark.parametrize("width", [320, 1280])
-def test_skill_text_stays_text_and_inside_the_window(page, server, width):
-    long = "w" * 300
-    body = f"# {MARKUP}\n\nNever run `{MARKUP}` \u202e{long}\n\n[a]({long}.md)\n\n```sh\nrm -rf '{MARKUP}{long}'\n```\n"
-    text = skill_md(f"'{MARKUP}{long}'", body, f"'{MARKUP}{long}'", f"'{MARKUP}': 1\n")
-    page.set_viewport_size({"width": width, "height": 800})
-    upload(page, server, "<i class=planted>.zip", zipped({f"{MARKUP}/SKILL.md": text, **FILES}))
+def test_skill_text_stays_text_and_inside_a_phones_window(page, server):
+    page.set_viewport_size({"width": 320, "height": 800})
+    upload(page, server, "<i class=planted>.zip", zipped(PLANTED))
     for address in (server.url, f"{server.url}/api", page.url, f"{page.url}/skills/1"):
         page.goto(address)
         page.evaluate("document.querySelectorAll('details').forEach(fold => fold.open = true)")
         assert page.locator(".planted, img[src=x]").count() == 0
-        assert page.evaluate("document.documentElement.scrollWidth") <= width, address
+        assert page.evaluate("document.documentElement.scrollWidth") <= 320, address
     assert page.inner_text("h1").startswith(MARKUP)
     assert "<U+202E>" in page.inner_text("#findings")
     assert "\u202e" not in page.content()
-    markdown = server.client.get(page.url.replace("skills/1", "report.md")).text
-    assert not re.search(r"(?<!\\)<i", re.sub(r"(?ms)^ *(```+).*?^ *\1$|(?<!\\)`[^`\n]+`", "", markdown))

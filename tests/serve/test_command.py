@@ -54,3 +54,10 @@ def test_stopping_finishes_the_work_in_hand_and_leaves_nothing(tmp_path, forge, 
         assert server.process.wait(60) == 0
     assert len(server.log.read_text().splitlines()) == 2
     assert list(server.temporary.iterdir()) == []
+
+
+def test_workers_import_nothing_from_the_folder_that_it_was_started_in(tmp_path):
+    (tmp_path / "yaml.py").write_text("open('imported', 'w')\n")
+    with Server(tmp_path) as server:
+        assert server.submit(json={"text": skill_md()}).status_code == 201
+    assert not (tmp_path / "imported").exists()

@@ -1,6 +1,7 @@
 """What each route does. Starlette runs the methods that are not `async` in threads, off the request loop."""
 
 import json
+from functools import lru_cache
 from typing import Any
 
 from starlette.concurrency import run_in_threadpool
@@ -15,7 +16,7 @@ from skillfit.serve.badge import badge
 from skillfit.serve.desk import Desk
 from skillfit.serve.documents import DOCTOR, MARKDOWN, OVERVIEW, REPORT, skill_document
 from skillfit.serve.intake import Intake
-from skillfit.serve.pages import render
+from skillfit.serve.pages import doctor_view, render
 from skillfit.serve.refusal import RefusalError
 from skillfit.serve.settings import Settings
 from skillfit.serve.site import site_of
@@ -23,6 +24,7 @@ from skillfit.serve.store import Store
 from skillfit.serve.views import page_of
 
 _MAX_DIGITS = 9
+_VIEWS_KEPT = 64
 
 
 class Endpoints:
@@ -30,6 +32,10 @@ class Endpoints:
         self._settings = settings
         self._store = store
         self._desk = Desk(settings, store)
+        # A collection's record runs to megabytes, and every page and search of it shows the same view.
+        self._workspace_doctor = lru_cache(_VIEWS_KEPT)(
+            lambda report: doctor_view(json.loads(self._document(report, DOCTOR)))
+        )
 
     def home(self, request: Request) -> Response:
         return self._page(request, "home.html", typed={})
@@ -65,10 +71,11 @@ class Endpoints:
         overview = self._record(request, OVERVIEW)
         if len(overview["skills"]) == 1:
             return self._skill_page(request, overview, 1)
-        page = page_of(overview["skills"], _number(request.query_params.get("page", "1")))
-        if not page.rows:
+        asked = request.query_params
+        page = page_of(overview["skills"], _number(asked.get("page", "1")), asked.get("find", ""))
+        if page.number > page.last:
             raise HTTPException(404)
-        doctor = self._record(request, DOCTOR)
+        doctor = self._workspace_doctor(request.path_params["id"])
         return self._page(request, "collection.html", report=overview, page=page, doctor=doctor)
 
     def skill_page(self, request: Request) -> Response:
@@ -97,7 +104,9 @@ class Endpoints:
 
     def _skill_page(self, request: Request, overview: dict[str, Any], number: int) -> Response:
         skill, row = self._record(request, skill_document(number)), overview["skills"][number - 1]
-        return self._page(request, "skill.html", report=overview, skill=skill, row=row)
+        return self._page(
+            request, "skill.html", report=overview, skill=skill, row=row, doctor=doctor_view(skill["doctor"])
+        )
 
     def _page(
         self, request: Request, template: str, refusal: RefusalError | None = None, **values: object

@@ -49,7 +49,7 @@ def report_documents(job: Job) -> dict[str, bytes]:
 
 
 def examine_lone(data: bytes, masker: Masker) -> Outcome:
-    skill = Skill.from_files({ENTRY: data}, None)
+    skill = lone.skill_of(data)
     analysis = _analyse(skill, lone.CONFIG, masker)
     discovery = Discovery([Found(skill.folder, lone.CONFIG)], [], lone.CONFIG, 0)
     findings = all_findings(discovery, [analysis.checked])

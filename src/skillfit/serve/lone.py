@@ -5,12 +5,24 @@ from skillfit.engine.config import ISOLATED_CONFIG
 from skillfit.facts.links import local_links
 from skillfit.facts.mentions import bundled_looking_paths
 from skillfit.facts.secrets import mask
+from skillfit.hosts.judge import judge
 from skillfit.model.skill import Skill
+from skillfit.source.folders import ENTRY
 
 # Whether a link's target exists, and whether it ships with the skill, depends on files that are not here.
 CONFIG = ISOLATED_CONFIG._replace(ignore=frozenset({"link-broken", "path-escape"}))
 
+_LENIENT_HOST = "gemini"  # it reads frontmatter that is no YAML, and never falls back on the folder's name
 _PATHS_NAMED = 4
+
+
+def skill_of(data: bytes) -> Skill:
+    """It is judged as if its folder bore its name, even a name that only a lenient host can read."""
+    skill = Skill.from_files({ENTRY: data}, None)
+    if skill.name:
+        return skill
+    name = judge(skill, [_LENIENT_HOST]).verdicts[_LENIENT_HOST].name
+    return Skill(skill.folder._replace(name=name or ""), overlay={ENTRY: data})
 
 
 def not_checked(skill: Skill) -> list[str]:

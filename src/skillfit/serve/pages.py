@@ -2,6 +2,7 @@
 
 import re
 from datetime import datetime
+from typing import NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
@@ -12,9 +13,21 @@ from skillfit.core.text import plural, printable, series
 from skillfit.hosts.registry import hosts_named
 from skillfit.report.doctor.page import fragment
 from skillfit.report.doctor.restore import report_from
+from skillfit.rules.registry import RULES
 from skillfit.serve import views
 from skillfit.serve.refusal import CODES
 from skillfit.serve.settings import LIMITS, MAX_TEXT_BYTES
+
+
+class DoctorView(NamedTuple):
+    score: int | None
+    level: str | None
+    html: Markup
+
+
+def doctor_view(record: views.Record) -> DoctorView:
+    report = report_from(record)
+    return DoctorView(report.score, report.level, Markup(fragment(report, 3, with_packages=False)))
 
 
 def render(template: str, **values: object) -> str:
@@ -36,10 +49,6 @@ def _prose(text: str) -> Markup:
     return Markup().join(Markup("<code>%s</code>") % p if index % 2 else p for index, p in enumerate(pieces))
 
 
-def _doctor_html(record: views.Record) -> Markup:
-    return Markup(fragment(report_from(record), 3, with_packages=False))
-
-
 def _day(time: str) -> str:
     moment = datetime.fromisoformat(time)
     return f"{moment.day} {moment:%B %Y}"
@@ -54,9 +63,7 @@ _ENVIRONMENT = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-_ENVIRONMENT.filters.update(
-    day=_day, doctor_html=_doctor_html, plural=plural, prose=_prose, series=series, size=size_text
-)
+_ENVIRONMENT.filters.update(day=_day, plural=plural, prose=_prose, series=series, size=size_text)
 _ENVIRONMENT.globals.update(
     version=__version__,
     agent_titles=[host.title for host in hosts_named(())],
@@ -64,6 +71,8 @@ _ENVIRONMENT.globals.update(
     limits=LIMITS,
     max_text=MAX_TEXT_BYTES,
     as_the_model_sees=views.as_the_model_sees,
+    rule_summaries={name: rule.info.summary for name, rule in RULES.items()},
+    spreads=views.spreads,
     by_kind=views.by_kind,
     by_rule=views.by_rule,
     gravest_of=views.gravest_of,

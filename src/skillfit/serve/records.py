@@ -1,13 +1,12 @@
 """A report as JSON. Every key here is stored, so it may be joined by others but never renamed or removed."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from typing import NamedTuple
 
 from skillfit import __version__
 from skillfit.analysis import Analysis, analysis_record
-from skillfit.core.findings import SEVERITIES, Finding
+from skillfit.core.findings import Finding
 from skillfit.core.text import shorten
 from skillfit.hosts.collection import settle_collisions
 from skillfit.hosts.names import AGENTS, HOST_KEYS
@@ -16,7 +15,7 @@ from skillfit.report.doctor.record import report_record
 from skillfit.report.json_report import finding_record, severity_counts
 from skillfit.risk.records import Report
 from skillfit.serve.masking import Masker
-from skillfit.serve.views import Record, grouped
+from skillfit.serve.views import Record, by_rule, grouped
 
 SCHEMA = "skillfit.report/1"
 
@@ -83,42 +82,23 @@ def _finding(finding: Finding) -> Record:
 
 
 def _overview(report: Record) -> Record:
-    rows = [_row(skill, report["source"]["name"]) for skill in report["skills"]]
-    return report | {"doctor": None, "skills": rows, "rules": _rules(report["skills"])}
+    return report | {"doctor": None, "skills": [_row(skill, report["source"]) for skill in report["skills"]]}
 
 
-def _row(skill: Record, source: str) -> Record:
-    folder = "" if skill["path"] == "." else skill["path"].removeprefix(source).lstrip("/")
-    title = (skill["name"] or "").strip() or folder.rpartition("/")[2] or "Unnamed skill"
-    return skill["summary"] | {
-        "title": shorten(title, _TITLE_CHARACTERS),
-        "folder": folder,
+def _row(skill: Record, source: Record) -> Record:
+    return {
+        **skill["summary"],
+        "title": shorten(skill["doctor"]["skill"]["public_name"], _TITLE_CHARACTERS),
+        "folder": "" if source["kind"] == "text" else skill["path"].removeprefix(source["name"]).lstrip("/"),
+        "rules": [
+            {"rule": group[0]["rule"], "severity": group[0]["severity"], "findings": len(group)}
+            for group in by_rule(skill["findings"])
+        ],
         "dropped_by": [agent for agent in AGENTS if not skill["verdicts"][agent]["loads"]],
         "score": skill["score"],
         "level": skill["level"],
         "risk_level": skill["class"] and skill["class"]["risk_level"],
     }
-
-
-def _rules(skills: Sequence[Record]) -> list[Record]:
-    """How far each rule's findings spread, the gravest and commonest first."""
-    spreads: dict[tuple[str, str], Counter[int]] = {}
-    for number, skill in enumerate(skills, 1):
-        for finding in skill["findings"]:
-            spreads.setdefault((finding["severity"], finding["rule"]), Counter())[number] += 1
-    rules: list[Record] = [
-        {
-            "rule": rule,
-            "severity": severity,
-            "findings": by.total(),
-            "skills": len(by),
-            "first_skill": min(by),
-        }
-        for (severity, rule), by in spreads.items()
-    ]
-    return sorted(
-        rules, key=lambda rule: (SEVERITIES.index(rule["severity"]), -rule["findings"], rule["rule"])
-    )
 
 
 def _time(seconds: int) -> str:

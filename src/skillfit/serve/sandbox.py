@@ -1,15 +1,18 @@
 """Runs one piece of work in a process of its own, with a cap on time and on memory."""
 
+import gc
 import logging
 import multiprocessing
 import os
 import signal
 import sys
 import tempfile
+import threading
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
 from multiprocessing.connection import Connection
+from multiprocessing.process import BaseProcess
 from typing import NamedTuple, TypeVar
 
 from skillfit.core.limits import size_text
@@ -23,6 +26,9 @@ else:  # a fork of a clean process that has the analysis loaded starts in millis
     _CONTEXT = multiprocessing.get_context("forkserver")
     _CONTEXT.set_forkserver_preload(["skillfit.serve.preload"])
 
+_PROCESS_TABLE = (
+    threading.Lock()
+)  # starting one process polls all others, which must not be closing meanwhile
 _ADVICE = "submit less, or run `skillfit check` on your own machine"
 
 _log = logging.getLogger(__name__)
@@ -45,7 +51,7 @@ def run_capped(work: Callable[[], Result], caps: Caps, scratch: str) -> Result:
     process = _CONTEXT.Process(target=_worker, args=(work, caps, scratch, writer), daemon=True)
     with reader:
         with writer:
-            process.start()
+            _start(process)
         try:
             outcome = reader.recv() if reader.poll(caps.seconds) else _out_of_time(caps)
         except (EOFError, OSError):  # native code aborts where Python would raise MemoryError
@@ -53,9 +59,10 @@ def run_capped(work: Callable[[], Result], caps: Caps, scratch: str) -> Result:
             message = f"the analysis stopped, most likely at this server's limit of {memory} of memory"
             outcome = RefusalError("memory-limit", f"{message}; {_ADVICE}")
         finally:
-            process.kill()
-            process.join()
-            process.close()
+            with _PROCESS_TABLE:
+                process.kill()
+                process.join()
+                process.close()
     if isinstance(outcome, _Crash):
         _log.error("an analysis failed:\n%s", outcome.trace)
         raise RefusalError("analysis-failed", "skillfit failed on this input, which is a bug in skillfit")
@@ -65,12 +72,31 @@ def run_capped(work: Callable[[], Result], caps: Caps, scratch: str) -> Result:
     return result
 
 
+def kill_workers() -> None:
+    with _PROCESS_TABLE:
+        for process in multiprocessing.active_children():
+            process.kill()
+
+
+def _start(process: BaseProcess) -> None:
+    os.environ["PYTHONSAFEPATH"] = (
+        "1"  # or a new interpreter would import from the working folder, maybe a skill's
+    )
+    try:
+        with _PROCESS_TABLE:
+            process.start()
+    except (EOFError, OSError) as error:
+        _log.error("a worker cannot be started: %r", error)
+        raise RefusalError("busy", "this server cannot start a worker; try again later") from error
+
+
 def _out_of_time(caps: Caps) -> RefusalError:
     return RefusalError("time-limit", f"this took over {caps.seconds} s, this server's limit; {_ADVICE}")
 
 
 def _worker(work: Callable[[], object], caps: Caps, scratch: str, results: Connection) -> None:
     _confine(caps)
+    gc.set_threshold(100_000)  # as on the command line: parsing makes many objects, and almost no cycles
     tempfile.tempdir = scratch
     try:
         results.send(work())

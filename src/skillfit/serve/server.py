@@ -9,6 +9,7 @@ import uvicorn
 
 from skillfit.core.errors import SkillfitError, os_reason
 from skillfit.serve.app import create_app
+from skillfit.serve.sandbox import kill_workers
 from skillfit.serve.settings import Settings
 
 
@@ -32,7 +33,7 @@ def serve(settings: Settings, address: str, port: int, announce: Callable[[str],
             announce(f"http://{f'[{address}]' if ':' in address else address}:{listener.getsockname()[1]}")
             uvicorn.Server(config).run([listener])
         except KeyboardInterrupt:
-            return
+            kill_workers()  # there are some only if a second Ctrl-C cut the wait short
 
 
 def _listen(address: str, port: int) -> socket.socket:

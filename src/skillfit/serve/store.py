@@ -1,6 +1,6 @@
 """Reports, in one SQLite file. A report is a few named documents, written once and never changed.
 
-Every later release must open what this one wrote: see `tests/serve/store-1.sql`.
+Every later release must open what this one wrote: see `tests/serve/store-1.db`.
 """
 
 import logging

@@ -1,16 +1,17 @@
 """Arranges stored records for reading. It must take the records of every earlier release, too."""
 
+import math
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeVar
 
-from skillfit.core.findings import SEVERITIES
+from skillfit.core.findings import SEVERITIES, Severity
 
 Record = dict[str, Any]
 Item = TypeVar("Item")
 Key = TypeVar("Key", bound=Hashable)
 
-_ROWS_PER_PAGE = 100
+_ROWS_PER_PAGE = 50
 _LEVELS = ("safe", "low", "moderate", "medium", "high", "critical")  # the doctor's and the classifier's
 
 
@@ -18,24 +19,45 @@ class Page(NamedTuple):
     rows: list[tuple[int, Record]]  # each with its skill's number in the report
     number: int
     last: int
+    query: str
+    matches: int
 
 
-def page_of(rows: Sequence[Record], number: int) -> Page:
-    """One page of a collection's skills, those that need a look first."""
+class Spread(NamedTuple):
+    """How far one rule's findings of one severity reach in a collection."""
 
-    def urgency(numbered: tuple[int, Record]) -> tuple[int, ...]:
-        row = numbered[1]
-        return (
-            row["errors"],
-            len(row["dropped_by"]),
-            gravity(row["risk_level"]),
-            row["warnings"],
-            row["score"],
-        )
+    severity: str
+    rule: str
+    findings: int
+    skills: int
 
-    ranked = sorted(enumerate(rows, 1), key=urgency, reverse=True)
-    start = (number - 1) * _ROWS_PER_PAGE
-    return Page(ranked[start : start + _ROWS_PER_PAGE], number, -(-len(rows) // _ROWS_PER_PAGE))
+
+def page_of(rows: Sequence[Record], number: int, query: str) -> Page:
+    """One page of the skills that match a query, those that need a look first."""
+    matching = [(place, row) for place, row in enumerate(rows, 1) if _matches(row, query.strip().casefold())]
+    matching.sort(key=lambda numbered: _urgency(numbered[1]), reverse=True)
+    start, last = (number - 1) * _ROWS_PER_PAGE, math.ceil(len(matching) / _ROWS_PER_PAGE) or 1
+    return Page(matching[start : start + _ROWS_PER_PAGE], number, last, query, len(matching))
+
+
+def _matches(row: Record, query: str) -> bool:
+    """A query is part of a name or a folder, or the whole name of a rule."""
+    is_rule = any(query == found["rule"] for found in row["rules"])
+    return is_rule or query in row["title"].casefold() or query in row["folder"].casefold()
+
+
+def _urgency(row: Record) -> tuple[int, ...]:
+    return row["errors"], len(row["dropped_by"]), gravity(row["risk_level"]), row["warnings"], row["score"]
+
+
+def spreads(rows: Sequence[Record]) -> list[Spread]:
+    """The gravest and commonest first."""
+    groups = by_rule(found for row in rows for found in row["rules"])
+    totals = [
+        Spread(group[0]["severity"], group[0]["rule"], sum(found["findings"] for found in group), len(group))
+        for group in groups
+    ]
+    return sorted(totals, key=lambda one: (SEVERITIES.index(Severity(one.severity)), -one.findings, one.rule))
 
 
 def gravity(level: str | None) -> int:

@@ -1,7 +1,7 @@
 // Comforts only: every page works without this file.
 
 // A form that is being checked says so, and cannot be sent twice.
-for (const form of document.forms) {
+for (const form of document.querySelectorAll("form[method=post]")) {
   const button = [...form.elements].find((element) => element.type === "submit");
   const label = button.textContent;
   const setBusy = (busy) => {
