@@ -159,6 +159,8 @@ Set the LEDGER_API_KEY variable, then `git pull`. Never run `git push --force`.
 # comment
 OUT=rows.csv
 cd data
+retries = 3
+feat(rows): trim
 sudo pip install -r base.txt "pdfplumber>=1" | tee log
 pdftotext "$INVOICE" $OUT \\
   -layout

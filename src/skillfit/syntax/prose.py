@@ -58,13 +58,14 @@ def parse_prose(data: bytes, start: int = 0) -> Prose:
     """Fold the body that starts at `start`."""
     fold = _Fold()
     for event, where in events(data, start):
+        if "End" in event:
+            fold.close(event["End"])
+            continue
         offset = start + where["start"]
         if "Text" in event:
             fold.add(Run(offset, event["Text"]))
         elif "Start" in event:
             fold.open(event["Start"], offset, start + where["end"])
-        elif "End" in event:
-            fold.close(event["End"])
         elif "Code" in event:
             fold.add(Run(offset, event["Code"], True))
         elif event in ("SoftBreak", "HardBreak"):

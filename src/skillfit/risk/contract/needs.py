@@ -19,6 +19,8 @@ from skillfit.syntax.trees import TooComplexError
 
 _PROHIBITIONS = Words("never", "do not", "don't", "must not", "avoid", "forbidden")
 _PROMPT = re.compile(r"(?:\$|PS[^>]*>) +")
+# Settings, calls, commit messages and imports, which shell blocks often hold too.
+_OTHER_LANGUAGE = re.compile(r"[\w.-]+(?: += |\(|: )|(?:from|import|use|except|throw) ")
 _WRAPPERS = ELEVATORS | WRAPPERS
 _PROGRAM = re.compile(r"[a-z][a-z0-9_+-]*(?:\.\d+)?")
 _PACKAGE = re.compile(r"(?:@[\w.-]+/)?[A-Za-z][\w.-]*(?=$|[\[<>=~!@])")
@@ -108,6 +110,8 @@ def _is_complete(lines: list[str]) -> bool:
 
 
 def _command(text: str, local: set[str]) -> Command | None:
+    if _OTHER_LANGUAGE.match(text):
+        return None
     runs = []
     with suppress(TooComplexError):
         for simple in parse_shell(text.encode()):
