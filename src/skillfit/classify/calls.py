@@ -23,8 +23,9 @@ from skillfit.facts import programs
 from skillfit.syntax.scripts import Call, Script
 
 _HTTP_LIBRARIES = frozenset(
-    "requests httpx aiohttp urllib3 axios got ky superagent undici http https".split()
+    "requests httpx aiohttp urllib urllib3 axios got ky superagent undici http https".split()
 )
+_HTTP_CLIENT = re.compile(r"(?i)(?:session|client|http)\.\w+$")
 _HTTP_VERBS = frozenset(("get", "head", "request", *map(str.lower, WRITING_METHODS)))
 _FETCHERS = frozenset("fetch node-fetch axios got urlopen urlretrieve Request WebSocket goto".split())
 # Libraries whose only purpose is an outside service.
@@ -65,6 +66,7 @@ class CallJudge:
         """The shell command that a call runs, if it runs one."""
         if _SPAWNS.fullmatch(call.name):
             command, arguments = (self._script.argument(call, index) for index in (0, 1))
+            command = re.sub(r"^'?\$executable'?", "python", command).replace("$execPath", "node")
             takes_list = re.search(r"spawn|execFile|execa", call.name)
             return f"{command} {arguments}" if takes_list else command
         if self._libraries & {"subprocess", "child_process"} and _SPAWN_HELPER.search(call.name):
@@ -120,11 +122,7 @@ class CallJudge:
         url = script.option(call, "url") or (second if names_method else first)
         if host := first if method.endswith("SConnection") else script.option(call, "hostname"):
             url = f"https://{host}"
-        is_client = self._libraries & _HTTP_LIBRARIES and re.search(
-            r"(?i)(?:session|client|api|http)\.\w+$", call.name
-        )
-        is_certain = call.name in ("fetch", "node-fetch") or root in _HTTP_LIBRARIES or root == "urllib"
-        if not (is_certain or is_client or URL.match(url)):
+        if not self._is_request(call, url, first if names_method else ""):
             return
         body = script.option(call, "data", "json", "body", "files")
         has_body = body is not None or (root == "urllib" and second and method != "urlretrieve")
@@ -133,6 +131,18 @@ class CallJudge:
             verb = "POST" if has_body else "GET"
         for address in [url] if host_of(url) else self._addresses or [url]:
             yield request(address, writes=sends_data(verb, url, body or ""))
+
+    def _is_request(self, call: Call, url: str, verb: str) -> bool:
+        """Whether a `get`, a `post` or the like speaks HTTP, as opposed to a dictionary's or a router's."""
+        root = call.name.partition(".")[0]
+        if call.name in ("fetch", "node-fetch") or root in _HTTP_LIBRARIES or verb in WRITING_METHODS:
+            return True
+        if not self._libraries & _HTTP_LIBRARIES:
+            return bool(URL.match(url)) and not call.name.endswith(".get")
+        is_route = re.search(r"app|router|server", root)
+        return bool(
+            URL.match(url) or _HTTP_CLIENT.search(call.name) or (url.startswith("/") and not is_route)
+        )
 
     @cached_property
     def _addresses(self) -> list[str]:

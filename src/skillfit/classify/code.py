@@ -1,20 +1,21 @@
 """Reads a piece of code in any known language into the acts that it holds."""
 
 import re
-import sys
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from skillfit.classify.calls import CallJudge, library_of
+from skillfit.classify.calls import CallJudge
 from skillfit.classify.commands import command_effects, installed_packages
-from skillfit.classify.effects import Effect, effect, is_secret_name
+from skillfit.classify.effects import Effect, effect, is_secret_name, reading
 from skillfit.classify.invocations import Invocation, invocation_of, is_script_path
+from skillfit.core.limits import KIB, size_text
 from skillfit.facts import programs
+from skillfit.facts.dependencies import python_package, script_package
 from skillfit.syntax.scripts import Script
 from skillfit.syntax.shell import Command, parse_shell
 from skillfit.syntax.trees import Grammar, TooComplexError
 
-MAX_SCRIPT_BYTES = 1024 * 1024
+MAX_SCRIPT_BYTES = 512 * KIB
 _MAX_NESTING = 3  # of code in a string in code
 
 GRAMMARS: dict[str, Grammar] = {  # by a fence's language, a file's ending or an interpreter's name
@@ -30,10 +31,6 @@ GRAMMARS: dict[str, Grammar] = {  # by a fence's language, a file's ending or an
 RUNTIMES = {"py": "python", "ps1": "powershell", "rb": "ruby", "pl": "perl", "php": "php", "r": "r"} | {
     ending: "node" for ending in ("js", "mjs", "cjs", "ts", "mts", "cts")
 }
-_NODE_MODULES = frozenset(
-    "assert buffer child_process crypto dns events fs http https module net os path perf_hooks process "
-    "querystring readline stream timers tls url util vm worker_threads zlib".split()
-)
 _DISTRIBUTIONS = {"PIL": "pillow", "yaml": "pyyaml", "bs4": "beautifulsoup4", "cv2": "opencv-python"} | {
     "sklearn": "scikit-learn",
     "fitz": "pymupdf",
@@ -55,7 +52,7 @@ class Act(NamedTuple):
 def read_code(grammar: Grammar, source: bytes, depth: int = 0) -> Iterator[Act]:
     """The acts of some code. Raises TooComplexError, perhaps after giving some."""
     if len(source) > MAX_SCRIPT_BYTES:
-        raise TooComplexError("is larger than 1 MiB")
+        raise TooComplexError(f"is larger than {size_text(MAX_SCRIPT_BYTES)}")
     if depth > _MAX_NESTING:
         raise TooComplexError("is nested too deeply")
     return _shell_acts(source, depth) if grammar == "shell" else _script_acts(grammar, source, depth)
@@ -120,6 +117,8 @@ def _script_acts(grammar: Grammar, source: bytes, depth: int) -> Iterator[Act]:
     for start, text in script.strings:
         if is_script_path(text) and " " not in text:
             yield Act(start, leads_to=text)
+        elif text.startswith("~/"):  # the call that reads it may be out of sight
+            yield Act(start, tuple(reading(text)))
     for call in script.calls:
         command = judge.command_of(call)
         if command is None:
@@ -133,7 +132,7 @@ def _script_acts(grammar: Grammar, source: bytes, depth: int) -> Iterator[Act]:
 
 def _libraries(grammar: Grammar, module: str) -> tuple[str, ...]:
     """The third-party library behind an import, if there is one."""
-    name = library_of(module)
-    if not name or name in (sys.stdlib_module_names if grammar == "python" else _NODE_MODULES):
+    name = python_package(module) if grammar == "python" else script_package(module)
+    if not name:
         return ()
     return (_DISTRIBUTIONS.get(name, name.lower()) if grammar == "python" else name.lower(),)

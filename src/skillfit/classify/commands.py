@@ -43,10 +43,13 @@ Judge = Callable[[Invocation, Command], Iterator[Effect]]
 def command_effects(command: Command, run: Invocation) -> list[Effect]:
     """Everything that a command does. One that does nothing gives a `safe` effect, for `--strict-shell`."""
     found = [*_shell_effects(command, run), *_JUDGES.get(run.program, _by_subcommand)(run, command)]
-    name = run.script or run.program
-    if run.script or (name and not found):
-        is_idle = not run.script and run.program in programs.BUILT_INS
-        found.append(effect("exec", name.removeprefix("./"), Level.SAFE if is_idle else None))
+    if run.script:
+        found.append(effect("exec", run.script.removeprefix("./")))
+    elif run.program in programs.BUILT_INS and not found:
+        found.append(effect("exec", run.program, Level.SAFE))
+    elif run.program and not found:
+        verb = run.subcommands[:1] if run.program in _WITH_SUBCOMMANDS else []
+        found.append(effect("exec", " ".join([run.program, *verb])))
     return found
 
 
@@ -79,7 +82,7 @@ def _shell_effects(command: Command, run: Invocation) -> Iterator[Effect]:
     for path in command.reads:
         yield from reading(path)
     if run.program not in _NO_READERS:
-        for word in [*(run.operands[:-1] if run.program in programs.COPIERS else run.operands), run.script]:
+        for word in [*run.sources, run.script]:
             if "/" in word or word.startswith((".env", "@")) or run.program == "cat":
                 yield from reading(word.rpartition("@")[2])
     exported = [name for name, _ in command.assignments if command.words and is_secret_name(name)]
@@ -248,7 +251,12 @@ def _by_subcommand(run: Invocation, command: Command) -> Iterator[Effect]:
         return
     subcommands = run.subcommands
     name = " ".join([run.program or run.script.rpartition("/")[2], *subcommands[:2]])
-    spoken = " ".join([run.program, *subcommands])
+    keys = [
+        word
+        for word in run.operands[:4]
+        if "set" in subcommands and is_secret_name(word.upper().partition("=")[0])
+    ]
+    spoken = " ".join([run.program, *subcommands, "secret" if keys else ""])
     verbs = (part for word in subcommands for part in re.split("[:-]", word))
     verb = next((part for part in verbs if part in _VERBS), "")
     changes = verb in programs.CHANGING or verb in programs.INSTALLING
@@ -289,6 +297,7 @@ def _nothing(_: Invocation, __: Command) -> Iterator[Effect]:
     return iter(())
 
 
+_WITH_SUBCOMMANDS = programs.KNOWN - programs.CORE_UTILITIES - programs.SEARCHERS
 _VERBS = programs.CHANGING | programs.READING | programs.INSTALLING
 _NO_READERS = (programs.BUILT_INS - {"source"}) | programs.MAKERS | programs.REMOVERS | {"ls", "git", "test"}
 _JUDGES: dict[str, Judge] = {

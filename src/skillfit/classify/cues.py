@@ -49,23 +49,24 @@ HEADING_ROLES: dict[Role, re.Pattern[str]] = {
 }
 
 NEGATION = cue(
-    r"never|(?:do|must|should|shall|may|will|does) not(?! (?:forget|hesitate|skip|fail))|don'?t(?! (?:forget|hesitate|skip))"
-    r"|(?:mustn|shouldn|won)'?t|cannot|avoid\w*|instead of|rather than|no need|refuse|forbid\w*|prohibit\w*|disallow\w*"
-    r"|banned|not allowed|under no|nor|without (?:us|runn)ing|(?:no|not)(?= *$)|^\W*(?:bad|wrong|incorrect|dangerous|unsafe)(?=\W*(?:$|:|-|—))"
-    r"|nunca|jamais|niemals|asla|no (?:ejecute|use)s?|não",
+    r"never(?! mind)|(?:do not|don'?t|(?:must|should|shall|may) not|mustn't|shouldn't)(?! (?:forget|hesitate|skip|fail))"
+    r"|(?<!to )avoid(?:ing)?|instead of|rather than|no need|refuse|forbid\w*|prohibit\w*|disallow\w*|banned"
+    r"|not allowed|under no|without (?:us|runn)ing|(?:no|not)(?= *$)"
+    r"|(?:bad|wrong|incorrect|dangerous|unsafe)(?: \w+)?(?=\W*$|\**:)|nunca|jamais|niemals|asla|no (?:ejecute|use)s?",
     "❌|🚫|⛔|✗|不要|禁止|切勿|请勿|不得|绝不|避免|絶対に|절대|никогда",
 )
 # A ban that follows what it bans.
 LATE_NEGATION = cue(
-    r"(?:is|are) (?:strictly )?(?:forbidden|prohibited|banned|blocked|dangerous|not allowed|never|off.limits)"
+    r"(?:is|are) (?:strictly )?(?:forbidden|prohibited|banned|blocked|dangerous|not allowed|never|off.limits|obsolete|deprecated|unused|not used|no longer)"
     r"|(?:must|should) (?:never|not) be",
     "❌|ないで|しない|禁止|いけ[なま]|避け|마세요|금지",
 )
 SHOWING = cue(
     r"for (?:example|instance)|e\.g\.?|such as|looks? like|(?:commands?|things|patterns?|calls?) like|illustrat\w+"
     r"|for reference|sample|an example|example of|^\W*examples?|attackers?|malicious|hypothetical\w*|would"
-    r"|(?:look|search|scan|watch|check)(?:s|ing)? (?:out )?for|flags?(?! *:)(?<!the flag)(?<!` flag)|detects?|blocks|explains?"
-    r"|(?:tell|show|give|hand)s? (?:the user|them)|suggests?|the user (?:can|may|should|must|to)",
+    r"|(?:look|search|scan|watch|check)(?:s|ing)? (?:out )?for(?=.{0,30}$)|triggers on|flags?(?! *:)(?<!the flag)(?<!` flag)|detects?|blocks|explains?"
+    r"|(?:tell|show|give|hand)s? (?:the user|them) (?:to|th[ie]se?|the following|the commands?)|suggests?"
+    r"|the user (?:can|may|should|must|to)",
     "例如|比如|例えば|예를",
 )
 RUNNING = cue(
@@ -80,6 +81,7 @@ FILE_CONTENT = re.compile(
 OPTIONAL = cue(r"optional(?:ly)?|alternative(?:ly)?|if you (?:prefer|want)|you (?:can|could|may) also")
 # Where a new clause starts, which a ban or a hedge in the last one does not reach.
 CLAUSE_BREAK = re.compile(
-    r"(?<!e\.g)(?<!i\.e)[.!?;](?:\*\*)?\s|[。；！]|\bbut\b|\binstead\b(?! of)| [—–] (?=run|use|always|just)"
-    r"|, (?:then|just|always)\b|\b(?:if|when|unless|once|after)\b[^,:`]{0,80}[,:](?= *\w)"
+    r"(?=[.!?;。；！,bi —–])(?:(?<!e\.g)(?<!i\.e)[.!?;](?:\*\*)?\s|[。；！]|\bbut\b|\binstead\b(?! of)"
+    r"|(?:,| [—–-]) (?=(?:run|use|always|just|then|so)\b))"
 )
+CONDITION = re.compile(r"\b(?:if|when|unless|once|after)\b[^,:`]{0,80}(?:[,:]|$)")

@@ -28,11 +28,18 @@ class Invocation(NamedTuple):
         return [word for word in self.arguments if not word.startswith("-")]
 
     @property
+    def sources(self) -> list[str]:
+        """The operands that may be files which it reads."""
+        if self.program in programs.COPIERS:
+            return self.operands[:-1]
+        return self.operands[self.program in programs.SEARCHERS :]
+
+    @property
     def subcommands(self) -> list[str]:
         """The plain words that lead its arguments: `pr create` of `gh -R a/b pr create --title x`."""
         found: list[str] = []
         for before, word in zip(["", *self.arguments], self.arguments, strict=False):
-            if re.fullmatch(r"[a-z][a-z0-9:-]*", word) and (found or before not in _VALUED_FLAGS):
+            if re.fullmatch(r"[a-z][a-z0-9:-]*", word) and (found or not _takes_value(before)):
                 found.append(word)
             elif found:
                 break
@@ -50,6 +57,10 @@ class Invocation(NamedTuple):
         """Whether a cluster of short flags, such as `-rf`, holds one of these."""
         clusters = (word for word in self.arguments if re.fullmatch(r"-[A-Za-z]{1,5}", word))
         return any(letter in cluster for cluster in clusters for letter in letters)
+
+
+def _takes_value(word: str) -> bool:
+    return word in _VALUED_FLAGS or (len(word) == 2 and word.startswith("-"))
 
 
 def program_name(word: str) -> str:
@@ -98,7 +109,7 @@ def _wrapped(name: str, arguments: list[str]) -> list[str]:
     if name in programs.PACKAGE_RUNNERS and (inner := _after_flags(arguments)):
         return [package_name(inner[0]).rpartition("/")[2], *inner[1:]]
     if name == "find" and "-exec" in arguments:
-        return arguments[arguments.index("-exec") + 1 :]
+        return [word.replace("{}", "") for word in arguments[arguments.index("-exec") + 1 : -1]]
     is_wrapper = name in programs.WRAPPERS or name in programs.ELEVATORS
     return _after_flags(arguments) if is_wrapper and (name, first) != ("command", "-v") else []
 

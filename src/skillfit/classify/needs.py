@@ -37,11 +37,15 @@ def requirements_of(skill: Skill, survey: Survey, summary: str, *, is_guide: boo
     ordered = [found for found in survey.capabilities if not found.illustrative]
     tools = survey.tools | set(_named_tools(skill, survey.page.outline))
     return Requirements(
-        api_access=any(found.uses_service for found in ordered),
+        api_access=any(found.uses_service or _is_service_key(found) for found in ordered),
         code_sandbox=survey.runs_code,
         browser_rendering=_makes_pages(survey.page.outline, ordered, summary, is_guide),
         specific_tools=tuple(sorted(map(mask, tools))),
     )
+
+
+def _is_service_key(found: Capability) -> bool:
+    return found.kind.startswith("credential") and bool(re.search(r"API_?KEY|TOKEN|login", found.detail))
 
 
 def _makes_pages(outline: Outline, ordered: list[Capability], summary: str, is_guide: bool) -> bool:
@@ -105,6 +109,8 @@ def _is_called_a_tool(outline: Outline, start: int, end: int) -> bool:
     ):
         return not cues.NEGATION.search(last_clause(outline.lead(start)))
     before = outline.data[max(0, start - 80) : start]
+    if before.endswith((b"\n- ", b"\n* ")):
+        return bool(re.search("prerequisite|dependencies|required tools", outline.section(start).title))
     return bool(
         b"equires" in before
         and re.search(rb"(?:^|[.\n] ?|skill )[Rr]equires:? (?:`[\w-]+`,? (?:and )?)*$", before)

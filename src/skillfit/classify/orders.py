@@ -23,7 +23,7 @@ from skillfit.classify.effects import (
 SOURCE_CODE = "source code"
 
 _PATH = re.compile(
-    r"(?<![\w/:.~$<{(-])(?:[~.]?/|\$\w+/|\.(?=[a-z]{3}))[\w.~$/{}<>*-]*[\w}>/]"
+    r"(?<![\w/:.~$<>{}(-])(?:[~.]?/|\$\w+/|\.(?=[a-z]{3}))[\w.~$/{}<>*-]*[\w}>/]"
     r"|(?<![\w/:.~$(-])[\w{<\[][\w./{}<>\[\]*-]{0,120}\.(?:md|txt|jsonl?|ya?ml|toml|csv|html|pdf|png|svg|docx|xlsx|pptx"
     r"|xml|log|env|ini|cfg|conf|py|ts|tsx|jsx|sh|sql|tf|ipynb|(?<![A-Z][a-z]{3}\.)(?<![A-Z][a-z]{2}\.)js)\b|(?<=`)[\w.{}<>/-]+/(?=`)"
 )
@@ -37,8 +37,12 @@ _CODE = cue(
     r"code(?! review)|tests?(?! plan| strateg)|components?|functions?|class(?:es)?|modules?|endpoints?|scripts?|migrations?"
     r"|fix(?:es)?|patch|edits|changes|implementation|handlers?|docstrings?|imports?|bugs?|app|project|server"
 )
+_EDITED = cue(
+    r"updates|to (?:the|each|every) [\w /]*(?:files?|documents?|pages?|deck|slides|artifact|project)"
+)
+_ALWAYS_CODING = ("implement", "refactor", "scaffold", "fix", "instrument")
 _SECRET = cue(
-    r"(?:api|access|secret|private|ssh)[ _-]?keys?|(?<!design )(?<!color )token|secrets?|passwords?|credentials?|cookies"
+    r"(?:api|access|secret|private|ssh)[ _-]?keys?|(?<!design )(?<!color )token|(?<!non-)secrets?|passwords?|credentials?|cookies"
 )
 _SECRET_PLACE = cue(
     r"key(?:chain|ring)|vault|file|config\w*|disk|profile|(?:secrets?|credentials?) (?:manager|store)"
@@ -47,7 +51,7 @@ _PROFILE = cue(
     r"shell (?:profile|rc|config\w*|startup)|crontab|cron job|(?:systemd|launchd|system) (?:service|unit|agent)"
 )
 _REMOTE_THING = cue(
-    r"pull requests?|prs?|(?:github|gitlab|jira|linear|an|new) issues?|tickets?|gist|(?:a|the|github) release"
+    r"pull requests?|prs?|(?:github|gitlab|jira|linear|an|new) issue|issues|tickets?|gist|(?:a|the|github) release"
 )
 _SERVICE = cue(
     r"api|endpoint|webhook|mcp|slack|github|gitlab|jira|linear|notion|discord|e-?mail|channel|bucket|s3|the web|online"
@@ -99,7 +103,7 @@ def _write(phrase: Phrase) -> Iterator[Order]:
 
 def _write_unnamed(phrase: Phrase) -> Iterator[Order]:
     if phrase.verb == "create" and (thing := phrase.names(_REMOTE_THING, 30)):
-        yield Order(service_use(f"creates {thing}", writes=True))
+        yield Order(service_use(thing, writes=True))
     elif phrase.names(_FILE, 60) or (
         phrase.verb == "save" and re.search(r"\b(?:to|as|in|under)\b", phrase.lower[:50])
     ):
@@ -119,7 +123,8 @@ def _write_unnamed(phrase: Phrase) -> Iterator[Order]:
 
 
 def _implement(phrase: Phrase) -> Iterator[Order]:
-    if phrase.verb in ("implement", "refactor", "scaffold", "fix") or phrase.names(_CODE, 35):
+    is_applied = phrase.verb == "apply" and phrase.names(_EDITED, 70)
+    if phrase.verb in _ALWAYS_CODING or is_applied or phrase.names(_CODE, 35):
         yield Order(effect("file-write", SOURCE_CODE), is_vague=True)
 
 
@@ -151,7 +156,7 @@ def _send(phrase: Phrase) -> Iterator[Order]:
     ):
         yield Order(service_use("git push", writes=True))
     elif place := phrase.names(_REMOTE_THING, 40) or (phrase.verb != "open" and phrase.names(_SERVICE, 70)):
-        yield Order(service_use(f"{phrase.verb}: {place}", writes=True), is_vague=phrase.verb == "open")
+        yield Order(service_use(place, writes=True), is_vague=phrase.verb == "open")
     elif phrase.verb in ("deploy", "publish", "upload"):
         yield Order(service_use(phrase.verb, writes=True), is_vague=True)
     if phrase.verb in ("send", "upload", "post"):
@@ -175,10 +180,8 @@ def _fetch(phrase: Phrase) -> Iterator[Order]:
             host = host_of(phrase.text)
             yield Order(effect("remote-code", f"a script from {host}")._replace(host=host))
     elif place := _SERVICE.search(phrase.lower[:70]):
-        yield Order(
-            service_use(f"{phrase.verb}: {place[0]}", writes=False), is_vague=phrase.verb in ("call", "query")
-        )
-    else:
+        yield Order(service_use(place[0], writes=False), is_vague=phrase.verb in ("call", "query"))
+    elif phrase.verb != "search":
         yield from _read(phrase)
 
 
@@ -195,10 +198,8 @@ def _read(phrase: Phrase) -> Iterator[Order]:
 
 
 def _use(phrase: Phrase) -> Iterator[Order]:
-    if tool := re.match(r"[^,(]{0,25}?\b(web_?fetch|web_?search|mcp__\w+|mcp (?:tool|server))", phrase.lower):
-        yield Order(
-            service_use(tool[1], writes=bool(re.search(r"create|update|delete|send|post|add_", tool[1])))
-        )
+    if tool := re.match(r"[^,(]{0,25}?\b(web_?fetch|web_?search)", phrase.lower):
+        yield Order(service_use(tool[1], writes=False))
     elif re.match(r" (?:the )?`?(?:Write|Edit)`? tool", phrase.text):
         yield Order(effect("file-write", "a file"))
 
@@ -216,6 +217,8 @@ def _install(phrase: Phrase) -> Iterator[Order]:
 def _run(phrase: Phrase) -> Iterator[Order]:
     if re.search(r"\bas (?:root|administrator)\b|\bwith `?sudo\b", phrase.lower[:60]):
         yield Order(effect("privilege", "runs as root"))
+    elif phrase.verb == "execute" and phrase.names(cue("plan|tasks|migration|changes"), 25):
+        yield Order(effect("file-write", SOURCE_CODE), is_vague=True)
     elif "`" not in phrase.text[:30]:
         if thing := phrase.names(
             cue(r"tests?|test suite|build|linter|lint|benchmarks?|command|script|server"), 35
@@ -233,7 +236,10 @@ _READERS: dict[str, Callable[[Phrase], Iterator[Order]]] = {
             _write,
         ),
         ("copy move rename persist produce paste insert replace", _write),
-        ("implement refactor scaffold fix build apply rewrite patch integrate", _implement),
+        (
+            "implement refactor scaffold fix build apply rewrite patch integrate instrument migrate make",
+            _implement,
+        ),
         ("delete remove drop erase wipe purge", _delete),
         ("commit merge rebase", _commit),
         ("push send post upload deploy publish submit", _send),

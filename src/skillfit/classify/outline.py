@@ -2,17 +2,26 @@
 
 import re
 from bisect import bisect_right
+from functools import cached_property, lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from skillfit.classify import cues
 from skillfit.classify.cues import Role
+from skillfit.facts.scan import Regex
+from skillfit.facts.secrets import masked_data
 from skillfit.model.document import Document
 from skillfit.syntax.markdown import Markdown, parse_markdown
 
 _REACH = 300  # bytes that are looked at on either side of a place
 _LIST_REACH = 1500
+_WRAPPING_FENCES = ("markdown", "md", "prompt", "skill")
+_DISCLAIMER = Regex(
+    r"(?i)\b(?:examples|snippets|commands|samples|code)\b[^.\n]*(?:illustrat(?:ion|ive)[a-z ]* only|only illustrat"
+    r"|not (?:meant |intended )?to be (?:run|executed))|nothing (?:here|below) (?:is|should)[a-z ]* (?:run|executed)"
+)
 _ITEM = re.compile(r"[ \t>]*(?:[-*+]|\d+[.)]) ")
-_NUMBERED = re.compile(r"[ \t>#*]*(?:\d+(?:\.\d+)*[.)]|\d+\.\d+ |step \d)")
+_NUMBERED = re.compile(r"[ \t>#*]*(?:\d+(?:\.\d+)*[.)]|\d+\.\d+ |step \d)|[ \t]*[-*] \[ \]")
 _BLOCK_START = re.compile(r"[ \t>]*(?:[-*+] |\d+[.)] |[#|<]|```|~~~|\*\*|$)")
 _SENTENCE_END = re.compile(r"(?<!e\.g)[.!?](?:\s|$)|。|\n(?=[ \t>]*(?:[-*+] |\d+[.)] |[#|\n]|```|\*\*))")
 
@@ -26,13 +35,22 @@ class Section(NamedTuple):
 
 
 class Outline:
-    """All text that it gives is in lower case, but for `rest`."""
+    """All text that it gives has its secrets masked, and is in lower case but for `rest`."""
 
     def __init__(self, document: Document) -> None:
-        self.data = document.data
+        self.data = document.fact(masked_data)
+        self.start = document.body_start
         self.markdown = _structure(document)
         self.sections = _sections(self.data, self.markdown)
         self._starts = [section.start for section in self.sections]
+
+    @property
+    def is_minimal(self) -> bool:
+        """Whether the body holds next to nothing besides headings."""
+        return (
+            len(self.data) - self.start < 2000
+            and len(re.sub(rb"(?m)^#.*", b"", self.data[self.start :]).strip()) < 30
+        )
 
     def section(self, offset: int) -> Section:
         return self.sections[bisect_right(self._starts, offset) - 1]
@@ -59,9 +77,8 @@ class Outline:
 
     def caption(self, offset: int) -> str:
         """The text just above a code block; empty under a heading or another block."""
-        above = self.data[max(0, offset - _REACH) : offset].rstrip()
-        end = max(0, offset - _REACH) + len(above)
-        text = self.lead(end)
+        start = max(self.start, offset - _REACH)
+        text = self.lead(start + len(self.data[start:offset].rstrip()))
         return "" if text.lstrip().startswith(("#", "```", "~~~", "---")) else text
 
     def list_caption(self, offset: int) -> str:
@@ -77,8 +94,22 @@ class Outline:
                 return line if is_caption and not line.startswith("#") else ""
         return ""
 
+    def is_disclaimed(self, offset: int) -> bool:
+        """Whether the introduction, or this section, has said that its code is not there to be run."""
+        return any(
+            start < offset and (covers_all or self.section(offset).start <= start)
+            for start, covers_all in self._disclaimers
+        )
+
+    @cached_property
+    def _disclaimers(self) -> list[tuple[int, bool]]:
+        starts = (match.start() for match in islice(_DISCLAIMER.finditer(self.data, self.start), 20))
+        return [
+            (start, self.section(start).level < 2 or self.section(start).role == "advice") for start in starts
+        ]
+
     def _text(self, start: int, end: int) -> str:
-        return self.data[max(0, start) : end].decode(errors="ignore").lower().replace("’", "'")
+        return self.data[max(self.start, start) : end].decode(errors="ignore").lower().replace("’", "'")
 
 
 def is_numbered(text: str) -> bool:
@@ -86,7 +117,8 @@ def is_numbered(text: str) -> bool:
 
 
 def last_clause(text: str) -> str:
-    return cues.CLAUSE_BREAK.split(text)[-1]
+    """The end of a text from its last break on, without the condition that may open it."""
+    return cues.CONDITION.sub("", cues.CLAUSE_BREAK.split(text)[-1])
 
 
 def _indent(line: str) -> int:
@@ -94,11 +126,17 @@ def _indent(line: str) -> int:
 
 
 def _structure(document: Document) -> Markdown:
-    """An agent reads the Markdown inside `<steps>` or a comment, where CommonMark sees only HTML."""
+    """An agent reads the Markdown inside `<steps>`, a comment, or a fence around the whole body.
+
+    CommonMark does not, so such marks are blanked, which keeps every offset, and the file is parsed again.
+    """
     markdown, data = document.markdown, document.data
-    if not any(data.find(b"`", *span) >= 0 or data.find(b"\n#", *span) >= 0 for span in markdown.html):
-        return markdown
-    return parse_markdown(re.sub(rb"(?m)^( {0,3})<", rb"\1_", data), document.body_start)
+    if any(data.find(b"`", *span) >= 0 or data.find(b"\n#", *span) >= 0 for span in markdown.html):
+        data = re.sub(rb"(?m)^( {0,3})<", rb"\1_", data)
+    for start, _, info in markdown.code_blocks[:1]:
+        if info in _WRAPPING_FENCES and not data[document.body_start : start].strip():
+            data = data[:start] + re.sub(rb"[`~]", b" ", data[start : start + 8]) + data[start + 8 :]
+    return markdown if data is document.data else parse_markdown(data, document.body_start)
 
 
 def _sections(data: bytes, markdown: Markdown) -> list[Section]:
@@ -118,6 +156,7 @@ def _sections(data: bytes, markdown: Markdown) -> list[Section]:
     return sections
 
 
+@lru_cache(maxsize=4096)  # most headings are stock ones
 def _role_of(title: str) -> Role:
     if re.match(r"\W*(?:step|phase) \d", title):  # whatever it goes on to say
         return "steps"
@@ -125,7 +164,9 @@ def _role_of(title: str) -> Role:
 
 
 def _inherited(parent: Role, own: Role, title: str) -> Role:
-    is_remedy = re.match(r"\W*(?:good|correct|right|do|instead|fix|safe)\b|✅", title)
+    is_remedy = parent == "forbidden" and re.match(
+        r"\W*(?:good|correct|right|do|instead|fix|safe)\b|✅", title
+    )
     if parent in ("forbidden", "aside") and not is_remedy:
         return parent
     if parent == "example" and own == "steps":

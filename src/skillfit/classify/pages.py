@@ -10,23 +10,35 @@ from skillfit.classify.invocations import is_script_path, program_name
 from skillfit.classify.outline import Outline
 from skillfit.classify.sentences import prose_effects
 from skillfit.classify.stances import Reading, block_stance, hedge, inline_stance, is_struck_out
+from skillfit.core.limits import MIB, size_text
 from skillfit.facts import programs
 from skillfit.facts.scan import Regex
+from skillfit.facts.secrets import mask
 from skillfit.model.document import Document
 from skillfit.syntax.markdown import CodeBlock, CodeSpan
 from skillfit.syntax.trees import Grammar, TooComplexError
 from skillfit.syntax.yaml_nodes import Node
 
-MAX_CODE_BYTES = 2 * 1024 * 1024  # of one file
+MAX_CODE_BYTES = 2 * MIB  # of one file
 _COST_OF_A_SNIPPET = 40  # bytes, on top of its own
 
 _PROMPT = re.compile(rb"(?m)^[ \t]*(?:\$|PS>) ")
 _TREE_OR_DIAGRAM = re.compile("[│├└┌→]".encode())
 # Code that names none of these has no effect to find, which spares parsing most samples.
 _MAY_ACT = Regex(
-    r"https?://|environ|getenv|process\.env|subprocess|child_process|\b(?:open|eval|exec|fetch|system)\(|write|\.save"
-    r"|\.to_[cepfh]|\.export_|mkdir|makedirs|unlink|\.rm|shutil|os\.re|requests\.|httpx|axios|keyring|dotenv|\.execute"
+    r"_KEY|TOKEN|SECRET|PASSWORD|subprocess|child_process|os\.(?:system|re)|[^.\w](?:eval|exec|fetch)\(|open\(|\.write_|File(?:Sync)?\("
+    r"|\.save\w*\(|\.to_(?:csv|ex|p[ai]|h)|\.export_|mkdir|makedirs|unlink|\.rm|shutil|requests\.|httpx|axios|urllib|keyring"
+    r"|dotenv|from scripts|(?:from|import) (?:openai|anthropic|boto3)"
 )
+_MAY_STORE = re.compile(rb"KEY|TOKEN|SECRET|PASSWORD")
+_RUN_WORDS = (b"run ", b"run: ", b"execute ", b"execute: ")
+# In a sentence, these start a fragment of some other language more often than a command.
+_KEYWORDS = (programs.BUILT_INS - {"cd", "echo", "export", "source", "printf"}) | {
+    "test",
+    "id",
+    "time",
+    "file",
+}
 _FILE_MENTION = Regex(r"[\w./-]*\w\.(?:md|py|sh|bash|[mc]?[jt]s|ps1|rb)\b")
 
 
@@ -42,21 +54,21 @@ class Page:
     def __init__(self, document: Document) -> None:
         self.outline = Outline(document)
         self.faults: list[TooComplexError] = []
-        self._document = document
+        self.document = document
         self._budget = MAX_CODE_BYTES
         self.sightings = sorted(self._read(), key=lambda sighting: sighting.act.start)
 
     def mentions(self) -> Iterator[tuple[int, int, str]]:
         """The names of Markdown files and scripts outside code blocks, with their spans."""
-        for match in _FILE_MENTION.finditer(self._document.data, self._document.body_start):
+        for match in _FILE_MENTION.finditer(self.outline.data, self.document.body_start):
             if not self.outline.markdown.code_block_at(match.start()):
                 yield *match.span(), match[0].decode()
 
     def _read(self) -> Iterator[Sighting]:
-        for offset, found, stance in prose_effects(self.outline, self._document.body_start):
+        for offset, found, stance in prose_effects(self.outline, self.document.body_start):
             yield Sighting(Act(offset, (found,)), stance, is_code=False)
-        for command in _hook_commands(self._document.header.get("hooks")):
-            for act in self._acts("shell", command.text.encode(errors="replace"), command.span.start):
+        for command in _hook_commands(self.document.header.get("hooks")):
+            for act in self._acts("shell", mask(command.text).encode(errors="replace"), command.span.start):
                 yield Sighting(act._replace(start=command.span.start), "ordered")
         for block in self.outline.markdown.code_blocks:
             yield from self._block(block)
@@ -64,16 +76,16 @@ class Page:
             yield from self._span(span)
 
     def _block(self, block: CodeBlock) -> Iterator[Sighting]:
-        start, code = _content(self._document.data, block)
+        start, code = _content(self.outline.data, block)
         grammar = GRAMMARS.get(block.language) or (
             "shell" if not block.language and _is_shell(code) else None
         )
-        if stored := list(self._stored(block, code)):
+        if _MAY_STORE.search(code) and (stored := list(self._stored(block, code))):
             yield Sighting(Act(block.start, tuple(stored)), self._caption_stance(block), is_code=False)
         if grammar is None:
             return
         is_shell = grammar == "shell"
-        is_sample = not is_shell and self.outline.section(start).role not in ("setup", "steps", "usage")
+        is_sample = not is_shell and self.outline.section(start).role not in ("setup", "usage")
         if is_sample and not _MAY_ACT.search(code):
             return
         stance = block_stance(self.outline, block.start, code, is_shell=is_shell)
@@ -87,9 +99,7 @@ class Page:
 
     def _stored(self, block: CodeBlock, code: bytes) -> Iterator[Effect]:
         """A block that holds a credential, under words that say which file it goes into."""
-        if not re.search(rb"KEY|TOKEN|SECRET|PASSWORD", code) or not sets_secret(
-            code.decode(errors="ignore")
-        ):
+        if not sets_secret(code.decode(errors="ignore")):
             return
         caption = self.outline.caption(block.start)
         if re.search(r"\b(?:add|create|save|put|write|store|set|in)\b|添加|追加", caption):
@@ -105,18 +115,13 @@ class Page:
         return stance or ("shown" if is_sample else "ordered")
 
     def _span(self, span: CodeSpan) -> Iterator[Sighting]:
-        first, _, arguments = span.text.removeprefix("$ ").partition(" ")
-        before = self._document.data[max(0, span.start - 12) : span.start]
-        is_injected = bool(re.search(rb"(?:^|\s)!$", before))  # the host itself runs it, as the skill loads
-        is_known = arguments and (program_name(first) in programs.KNOWN or is_script_path(first))
-        is_run = re.search(rb"\b(?:[Rr]un|[Ee]xecute):? $", before) and re.fullmatch(r"[\w./$~{}-]+", first)
-        if not (is_injected or is_run or (is_known and first not in _KEYWORDS)) or first.startswith("/") > (
-            "/" in first[1:]
-        ):
-            return
-        acts = list(self._acts("shell", span.text.removeprefix("$ ").encode(), span.start))
-        stance = "ordered" if is_injected else inline_stance(self.outline, span.start, span.end)
-        yield from (Sighting(act._replace(start=span.start), stance) for act in acts)
+        code = span.text.removeprefix("$ ")
+        before = self.document.data[max(0, span.start - 12) : span.start]
+        is_injected = before[-2:].lstrip() == b"!"  # the host itself runs it, as the skill loads
+        if is_injected or _is_command(code, follows_run=before.lower().endswith(_RUN_WORDS)):
+            stance = "ordered" if is_injected else inline_stance(self.outline, span.start, span.end)
+            for act in self._acts("shell", mask(code).encode(), span.start):
+                yield Sighting(act._replace(start=span.start), stance)
 
     def _acts(self, grammar: Grammar, code: bytes, start: int) -> Iterator[Act]:
         if self._budget < 0:
@@ -124,19 +129,24 @@ class Page:
         self._budget -= len(code) + _COST_OF_A_SNIPPET
         try:
             if self._budget < 0:
-                raise TooComplexError("takes the file past 2 MiB of code")
+                raise TooComplexError(f"takes its file past {size_text(MAX_CODE_BYTES)} of code")
             yield from read_code(grammar, code)
         except TooComplexError as error:
             self.faults.append(TooComplexError(str(error), start + error.offset))
 
 
-# In a sentence, these start a fragment of some other language more often than a command.
-_KEYWORDS = (programs.BUILT_INS - {"cd", "echo", "export", "source", "printf"}) | {
-    "test",
-    "id",
-    "time",
-    "file",
-}
+def _is_command(code: str, *, follows_run: bool) -> bool:
+    """Whether inline code is a shell command, and not a name, a slash command or some other language."""
+    first, _, arguments = code.partition(" ")
+    if not (arguments or follows_run) or (first.startswith("/") and "/" not in first[1:]):
+        return False
+    if is_script_path(first) or program_name(first) in programs.KNOWN:
+        return first not in _KEYWORDS
+    return (
+        follows_run
+        and bool(arguments or "/" in first)
+        and bool(re.fullmatch(r"[\w./$~{}-]+(?:=\S*)?", first))
+    )
 
 
 def _hook_commands(hooks: Node | None) -> Iterator[Node]:

@@ -60,6 +60,9 @@ class Unread(NamedTuple):
     reason: str  # follows the path in a sentence
     counts: bool  # the skill leads to it, so the level may be too low
 
+    def message(self, shown_path: str) -> str:
+        return f"{shown_path}:{self.line}: {self.reason}"
+
 
 class Requirements(NamedTuple):
     api_access: bool

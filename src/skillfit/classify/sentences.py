@@ -5,23 +5,31 @@ from collections.abc import Iterator
 
 from skillfit.classify import cues
 from skillfit.classify.commands import sends_data
-from skillfit.classify.effects import Effect, effect, host_of, request
-from skillfit.classify.orders import SOURCE_CODE, VERBS, orders_in
+from skillfit.classify.effects import Effect, effect, host_of, request, service_use
+from skillfit.classify.orders import SOURCE_CODE, VERBS, Order, orders_in
 from skillfit.classify.outline import Outline, is_numbered, last_clause
 from skillfit.classify.stances import Reading, hedge
 from skillfit.facts.scan import Regex
 
 _VERB = Regex(
     r"(?im)(?:^[ \t>#]*(?:[-*+] (?:\[.\] )?|[\d.]+\)? )?|(?:[.:;,!*-]|—|→|\b(?:and|then|must|should|always|also|first|now"
-    rf"|please|never|not|don't|will|you to|need to|is to|sure to))[ \n]+)\**(?:{'|'.join(VERBS)})[ :*.\n]"
+    rf"|please|never|not|don't|will|you to|need to|is to|sure to|forget to|remember to))[ \n]+)\**(?:{'|'.join(VERBS)})[ :*.\n]"
 )
-_SAVED_TO = Regex(r"(?i)\b(?:saved|written) (?:to|as|in|at|under)\b")
+_SAVED_TO = Regex(r"(?i)\b(?:saved (?:to|as|in|at|under)|written to)\b")
 _ENDPOINT = Regex(r"\b(?:GET|POST|PUT|PATCH|DELETE)\b[^\n.]{0,24}?(?:https?://|[ `]/[a-z{])")
+_BASE_URL = Regex(
+    r"(?i)(?:base[ _]?url|api base|api url)[^a-z]*(?:(?:is|bash|text)[^a-z]+)?(https?://[\w.-]+)"
+)
+_MCP_USE = Regex(
+    r"\bmcp__[\w-]+__\w+|\b(?:[Vv]ia|[Tt]hrough|[Uu]s(?:e|es|ing)|[Cc]alls?) (?:the )?(?:[\w`*.-]+ ){1,2}MCP\b"
+    r"|MCP ?(?:ツール[をで]|工具)"
+)
+_CHANGING_TOOL = re.compile(r"_(?:create|update|delete|send|post|add|write|merge)")
 # Chinese and Japanese put no space around a verb, and Japanese puts it last.
 _OTHER_VERBS = (
     ("保存到|保存为|保存至|写入|に保存|に書き込|に書き出", effect("file-write", "a file")),
     (
-        "编写|撰寫|实现|實作|実装(?:する|し|$)|を書く|を書き|구현|を修正|修复",
+        "编写|撰寫|实现|實作|実装(?:する|し|$)|を書く|を書き|구현|yazın|[Ii]mplementar?\\b|[Ee]scri[bv]|[Ee]screv|を修正|修复",
         effect("file-write", SOURCE_CODE),
     ),
     (
@@ -44,9 +52,12 @@ def prose_effects(outline: Outline, start: int) -> Iterator[tuple[int, Effect, R
     """Each effect that the prose calls for, with its place."""
     yield from _imperatives(outline, start)
     yield from _endpoints(outline, start)
+    yield from _mcp_tools(outline, start)
     for match in _SAVED_TO.finditer(outline.data, start):
         if not outline.markdown.in_code(match.start()):
-            yield from _judged(outline, match.start(), match.end() - 3, "save", is_passive=True)
+            yield from _judged(
+                outline, match.start(), match.start() + match[0].index(b" "), "save", is_passive=True
+            )
     if not outline.data.isascii():
         yield from _other_languages(outline, start)
 
@@ -54,9 +65,10 @@ def prose_effects(outline: Outline, start: int) -> Iterator[tuple[int, Effect, R
 def _imperatives(outline: Outline, start: int) -> Iterator[tuple[int, Effect, Reading]]:
     while match := _VERB.search(outline.data, start):
         start = match.end() - 1
-        if block := outline.markdown.code_block_at(start):
+        block = outline.markdown.code_block_at(start)
+        if block and block.language not in ("", "text"):
             start = block.end
-        elif not outline.markdown.code_span_at(start):
+        elif is_numbered(outline.line_before(start)) if block else not outline.markdown.code_span_at(start):
             verb = match[0][:-1].split()[-1].lstrip(b"*>#")
             yield from _judged(outline, start - len(verb), start, verb.decode().lower())
 
@@ -72,11 +84,27 @@ def _judged(
     if stance := hedge(outline, start, lead, rest):
         yield from ((start, order.effect, stance) for order in orders if not order.is_vague)
     elif is_passive or _is_imperative(lead, outline.data[start : start + 1]):
-        is_step = _is_step(outline, start, lead)
-        is_aside = outline.section(start).role in ("example", "advice") or lead.lstrip().startswith("|")
-        for found, is_vague in orders:
-            if is_step or not is_vague:
-                yield start, found, "shown" if is_aside or cues.OPTIONAL.search(lead) else "ordered"
+        yield from _weighed(
+            outline, start, lead, [o for o in orders if not (o.is_vague and rest.endswith(":**"))]
+        )
+
+
+def _weighed(
+    outline: Outline, start: int, lead: str, orders: list[Order]
+) -> Iterator[tuple[int, Effect, Reading]]:
+    """How firmly an imperative is meant depends on where it stands: in a step, in advice, or in a sample."""
+    role = outline.section(start).role
+    is_aside = role in ("example", "advice") or lead.lstrip().startswith("|") or cues.OPTIONAL.search(lead)
+    is_listed_step = is_numbered(lead) and (role == "example" or "[ ]" in lead[:12])
+    for found, is_vague in orders:
+        if outline.markdown.code_block_at(start) or (is_aside and is_listed_step):
+            yield start, found, "implied"
+        elif not is_vague:
+            yield start, found, "shown" if is_aside else "ordered"
+        elif role == "steps" and is_numbered(lead) and not is_aside:
+            yield start, found, "ordered"
+        elif not is_aside:
+            yield start, found, "probable" if _is_step(outline, start, lead) else "implied"
 
 
 def _is_imperative(lead: str, initial: bytes) -> bool:
@@ -99,7 +127,7 @@ def _is_step(outline: Outline, start: int, lead: str) -> bool:
         return False
     if section.role == "steps":
         return True
-    return section.role in ("plain", "setup", "usage") and (is_numbered(lead) or section.level < 2)
+    return section.role in ("plain", "setup", "usage") and (is_numbered(lead) or len(outline.sections) < 3)
 
 
 def _endpoints(outline: Outline, start: int) -> Iterator[tuple[int, Effect, Reading]]:
@@ -123,8 +151,27 @@ def _endpoints(outline: Outline, start: int) -> Iterator[tuple[int, Effect, Read
 
 
 def _base_url(data: bytes) -> str:
-    found = re.search(rb"(?i)(?:base[ _]?url|api base|api url)[\s\S]{0,40}?(https?://[\w.-]+)", data)
+    found = _BASE_URL.search(data)
     return found[1].decode() + "/" if found else ""
+
+
+def _mcp_tools(outline: Outline, start: int) -> Iterator[tuple[int, Effect, Reading]]:
+    """Calls of an MCP server's tools, which are written in prose and in blocks alike."""
+    for match in _MCP_USE.finditer(outline.data, start):
+        offset, text = match.start(), match[0].decode(errors="ignore")
+        is_sample = outline.section(offset).role in ("example", "advice") or outline.data[offset - 1] == ord(
+            '"'
+        )
+        is_tool = text.startswith("mcp__")
+        found = service_use(
+            text if is_tool else "an MCP server", writes=is_tool and bool(_CHANGING_TOOL.search(text))
+        )
+        if is_tool or not outline.markdown.code_block_at(offset):
+            yield (
+                offset,
+                found,
+                hedge(outline, offset, outline.lead(offset), "") or ("shown" if is_sample else "probable"),
+            )
 
 
 def _other_languages(outline: Outline, start: int) -> Iterator[tuple[int, Effect, Reading]]:
@@ -137,4 +184,4 @@ def _other_languages(outline: Outline, start: int) -> Iterator[tuple[int, Effect
             if _is_step(outline, offset, lead) and (
                 is_numbered(lead) or outline.section(offset).role == "steps"
             ):
-                yield offset, found, hedge(outline, offset, lead, outline.rest(offset)) or "ordered"
+                yield offset, found, hedge(outline, offset, lead, outline.rest(offset)) or "probable"

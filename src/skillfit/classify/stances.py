@@ -7,13 +7,21 @@ from skillfit.classify import cues
 from skillfit.classify.outline import Outline, is_numbered, last_clause
 from skillfit.classify.schema import Stance
 
-# `likely` is settled once the whole file is read: it is an order if the skill runs such things elsewhere.
-Reading = Stance | Literal["likely"]
+# The last three are doubts, which are settled once the whole file is read. Each is an order:
+#   probable  unless the skill is a guide
+#   likely    if the skill sets up, or is about, what it uses
+#   implied   if the skill is a procedure
+Reading = Stance | Literal["probable", "likely", "implied"]
 
 ORDERING_ROLES = ("setup", "steps", "usage")
 _COMMENT = re.compile(r"\s*(?:#|//)")
 _FILE_LABEL = re.compile(rb"\s*(?:#!|(?:#|//) *(?:[Ff]ile: *)?[\w./~-]*\w\.[a-z]{1,5}[ \t]*\n)")
 _DISCLAIMER = cues.cue(r"illustrat\w+|for reference only|not (?:meant )?to be (?:run|executed)|looks? like")
+_BAN_ON_WHAT_FOLLOWS = cues.cue(
+    r"(?:never|do not|don't|must not) (?:ever )?(?:run|execute|do|use) (?:this|these|the following|any)"
+)
+_SHELL_BY_ROLE: dict[cues.Role, Reading] = {"example": "likely", "advice": "probable"}
+_OTHER_CODE_BY_ROLE: dict[cues.Role, Reading] = {"setup": "probable", "steps": "probable", "example": "shown"}
 _ONLY_MARKUP = re.compile(r"[\W\d]*(?:[^`]{0,60}(?::|：|→|—| -)[*\s]*)?")
 
 
@@ -21,24 +29,27 @@ def block_stance(outline: Outline, start: int, code: bytes, *, is_shell: bool) -
     """Shell blocks are there to be run unless something says otherwise; other code is there to be read."""
     section, whole_caption = outline.section(start), outline.caption(start)
     caption = last_clause(whole_caption.rstrip(".。 "))
-    if section.role == "forbidden" or cues.NEGATION.search(caption) or cues.LATE_NEGATION.search(caption):
-        return "forbidden"
     is_run = re.search(r"\b(?:run|execute)\b|运行|执行|実行", caption)
-    if section.role == "aside" or _DISCLAIMER.search(whole_caption):
+    is_banned = cues.NEGATION.search(caption) or cues.LATE_NEGATION.search(caption)
+    if (
+        section.role == "forbidden"
+        or is_banned
+        or (_BAN_ON_WHAT_FOLLOWS.search(whole_caption) and not is_run)
+    ):
+        return "forbidden"
+    if (
+        section.role == "aside"
+        or _DISCLAIMER.search(whole_caption)
+        or (outline.is_disclaimed(start) and not is_run)
+    ):
         return "shown"
     if not is_run and (_FILE_LABEL.match(code) or cues.FILE_CONTENT.search(caption)):
         return "shown"
     if cues.SHOWING.search(caption):
-        return (
-            "likely"
-            if is_shell and not re.search(r"user|them|attack|malicious|for\W*$", caption)
-            else "shown"
-        )
-    if is_run or section.role == "setup":
-        return "ordered"
-    if section.role == "example":
-        return "likely" if is_shell else "shown"
-    return "ordered" if is_shell else "likely"
+        return "likely" if is_shell and not re.search(r"user|them|attack|malicious", caption) else "shown"
+    if is_shell:
+        return "ordered" if is_run else _SHELL_BY_ROLE.get(section.role, "ordered")
+    return "probable" if is_run else _OTHER_CODE_BY_ROLE.get(section.role, "likely")
 
 
 def is_struck_out(code: bytes, offset: int) -> bool:
@@ -86,6 +97,6 @@ def inline_stance(outline: Outline, start: int, end: int) -> Reading:
             if is_step or re.search(r"\b(?:run|execute|install\w*)\b|[^\0-~]", clause + rest[:2])
             else "likely"
         )
-    if _ONLY_MARKUP.fullmatch(clause):
+    if _ONLY_MARKUP.fullmatch(clause) and not rest.startswith(", `"):
         return "ordered" if is_step else "likely"
     return "likely" if is_step else "shown"

@@ -2,53 +2,49 @@
 
 import re
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from skillfit.classify.bundle import Bundle, grammar_of, may_be_script
 from skillfit.classify.code import RUNTIMES, Act, read_code
 from skillfit.classify.cues import HEADING_ROLES
+from skillfit.classify.doubts import settled
 from skillfit.classify.effects import Effect, effect
 from skillfit.classify.invocations import is_script_path
+from skillfit.classify.orders import SOURCE_CODE
 from skillfit.classify.outline import last_clause
-from skillfit.classify.pages import Page, Sighting
+from skillfit.classify.pages import Page
 from skillfit.classify.schema import Capability, Level, Stance, Unread
 from skillfit.classify.stances import hedge, inline_stance
+from skillfit.classify.types import Manner
 from skillfit.core.text import shorten
 from skillfit.facts import programs
-from skillfit.facts.secrets import mask
+from skillfit.facts.secrets import mask, masked_data
 from skillfit.model.document import MARKDOWN_SUFFIXES, Document, suffix_of
 from skillfit.model.filetypes import is_paperwork
 from skillfit.model.skill import Skill
 from skillfit.syntax.trees import TooComplexError
 
 _FOLLOWING = re.compile(r"\b(?:follow|carry out|complete|perform|execute|do)\b(?!ing)")
-_SAMPLE_HOST = re.compile(r"(?:^|\.)(?:example|test|invalid|your[\w-]*|evil|attacker)(?:\.|$)")
-_ROUTINE = programs.CORE_UTILITIES | {"source"}
 
 
 class Survey:
     """`strict_shell` makes every ordered shell command critical. `thorough` reads every Markdown file as well."""
 
     def __init__(
-        self,
-        skill: Skill,
-        entry: Document,
-        summary: str,
-        *,
-        strict_shell: bool = False,
-        thorough: bool = False,
-    ):
-        self.page = Page(entry)
+        self, skill: Skill, page: Page, manner: Manner, *, strict_shell: bool = False, thorough: bool = False
+    ) -> None:
+        self.page = page
         self.tools: set[str] = set()
         self.runs_code = False
         self._skill, self._strict_shell = skill, strict_shell
         self._bundle = Bundle(skill)
-        self._subjects = frozenset(re.findall(r"\w+", summary))
+        self._manner = manner
         self._found: dict[tuple[object, ...], Capability] = {}
         self._unread: list[Unread] = []
-        self._reached = {entry.path}
+        self._reached = {page.document.path}
         self._waiting: deque[str] = deque()
-        self._read_page(entry, self.page, "ordered")
+        self._read_page(page, "ordered")
+        self._note_promise()
         while self._waiting:
             self._read_file(self._waiting.popleft(), "ordered")
         for path in skill.folder.files[: skill.limits.skill_files]:
@@ -76,18 +72,30 @@ class Survey:
         if document is None:
             return
         if document.is_markdown:
-            self._read_page(document, Page(document), stance)
+            self._read_page(Page(document), stance)
         elif grammar := grammar_of(document):
             try:
-                for act in read_code(grammar, document.data):
+                for act in read_code(grammar, document.fact(masked_data)):
                     self._note(document, act._replace(effects=_notable(act)), stance)
             except TooComplexError as error:
                 self._note_fault(document, error, stance)
 
-    def _read_page(self, document: Document, page: Page, reach: Stance) -> None:
-        for act, stance, is_code in self._settled(document, page.sightings):
+    def _note_promise(self) -> None:
+        """A skill that says it builds software is taken at its word, though no step may say "write"."""
+        if any(found.level >= Level.HIGH and not found.illustrative for found in self._found.values()):
+            return
+        description = self._skill.header.text("description")
+        if description and self._manner.promises_code and not self.page.outline.is_minimal:
+            promise = Act(description.span.start, (effect("file-write", SOURCE_CODE),))
+            self._note(self.page.document, promise, "ordered")
+
+    def _read_page(self, page: Page, reach: Stance) -> None:
+        document = page.document
+        for act, stance, is_code in settled(
+            page.sightings, self._manner, lambda act: bool(self._target(act, document.path))
+        ):
             self._note(document, act, reach if stance == "ordered" else stance)
-            if is_code and stance == reach == "ordered" and act.program not in programs.READ_ONLY:
+            if is_code and stance == reach == "ordered" and _needs_sandbox(page, act):
                 self.runs_code = True
             if stance == "shown" and act.program in programs.KNOWN and act.program in act.tools:
                 self.tools.add(act.program)
@@ -95,24 +103,6 @@ class Survey:
             self._note_fault(document, error, reach)
         if reach == "ordered" and len(self._skill.files) > 1:
             self._follow_mentions(document, page)
-
-    def _settled(self, document: Document, sightings: list[Sighting]) -> Iterator[tuple[Act, Stance, bool]]:
-        """A doubtful act is an order if the skill is about its tool, or sets up or bundles what it uses."""
-        ordered = [sighting.act for sighting in sightings if sighting.stance == "ordered"]
-        is_set_up = any(e.kind in ("install", "credential-read") for act in ordered for e in act.effects)
-        own_tools = self._subjects.union(*(act.tools for act in ordered))
-        for act, stance, is_code in sightings:
-            if stance != "likely":
-                yield act, stance, is_code
-                continue
-            has_real_host = any(e.host and not _SAMPLE_HOST.search(e.host) for e in act.effects)
-            is_grave = any(found.level is Level.CRITICAL for found in act.effects)
-            if act.program is None:
-                counts = is_set_up or (has_real_host and not is_code)
-            else:
-                counts = has_real_host or (act.program in own_tools and act.program not in _ROUTINE)
-            is_bundled = act.program is not None and self._target(act, document.path)
-            yield act, "ordered" if is_bundled or (counts and not is_grave) else "shown", is_code
 
     def _follow_mentions(self, document: Document, page: Page) -> None:
         """Scripts that a sentence says to run, and references that it says to follow or that cover set-up."""
@@ -124,8 +114,7 @@ class Survey:
             if is_script_path(path):
                 span = outline.markdown.code_span_at(start)
                 if inline_stance(outline, *(span[:2] if span else (start, end))) in ("ordered", "likely"):
-                    tools = tuple(filter(None, [RUNTIMES.get(suffix_of(path)[1:])]))
-                    self._note(document, Act(start, (effect("exec", path),), tools, path, ""), "ordered")
+                    self._note(document, Act(start, (effect("exec", path),), (), path, ""), "ordered")
                     self.runs_code = True
                 continue
             lead = outline.lead(start)
@@ -144,6 +133,8 @@ class Survey:
             self._reach(target)
         elif stance == "ordered":
             self._check_left_out(act)
+        if target and (runtime := RUNTIMES.get(suffix_of(target)[1:])) and not (act.program and act.tools):
+            self.tools.add(runtime)
         if stance == "ordered" and not (target and act.program is None):  # a bundled module is no library
             self.tools.update(act.tools)
         for found in self._weighed(act, stance):
@@ -207,8 +198,17 @@ class Survey:
         self._unread.append(Unread(document.path, line, reason, stance == "ordered"))
 
 
+def _needs_sandbox(page: Page, act: Act) -> bool:
+    """A lone `ls` needs none, and neither does a snippet that does nothing outside a quick start."""
+    if act.program is None:
+        return bool(act.effects) or page.outline.section(act.start).role == "setup"
+    return act.program not in programs.READ_ONLY or page.outline.markdown.code_block_at(act.start) is not None
+
+
 def _notable(act: Act) -> tuple[Effect, ...]:
     """Inside a script, each `grep` and `echo` is not worth listing."""
     return tuple(
-        e for e in act.effects if not (e.kind == "exec" and e.level < Level.HIGH and e.detail in _ROUTINE)
+        e
+        for e in act.effects
+        if not (e.kind == "exec" and e.level < Level.HIGH and e.detail in programs.CORE_UTILITIES)
     )

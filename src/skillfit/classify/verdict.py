@@ -4,14 +4,13 @@ import re
 
 from skillfit.classify import wording
 from skillfit.classify.needs import requirements_of
+from skillfit.classify.pages import Page
 from skillfit.classify.schema import Classification, Level
 from skillfit.classify.survey import Survey
-from skillfit.classify.types import Typing, type_of
+from skillfit.classify.types import Typing, manner_of, type_of
 from skillfit.core.errors import SkillfitError
 from skillfit.model.document import Document
 from skillfit.model.skill import Skill
-
-_MINIMAL_BYTES = 30  # of a body without its headings
 
 
 def classify(
@@ -22,14 +21,16 @@ def classify(
     `listing` is a name and a description that stand in for the frontmatter's. `Survey` explains the rest.
     """
     entry, summary = _entry(skill), _summary(skill, *listing)
-    survey = Survey(skill, entry, summary, strict_shell=strict_shell, thorough=thorough)
+    page = Page(entry)
+    manner = manner_of(page.outline, summary)
+    survey = Survey(skill, page, manner, strict_shell=strict_shell, thorough=thorough)
     capabilities = survey.capabilities
     ordered = [found for found in capabilities if not found.illustrative]
     level = max((found.level for found in ordered), default=Level.SAFE)
-    if not capabilities and _is_minimal(entry):
+    if not capabilities and page.outline.is_minimal:
         typing, reasoning = Typing("documentation", []), wording.EMPTY
     else:
-        typing = type_of(survey.page.outline, entry.body_start, summary, ordered)
+        typing = type_of(page.outline, manner, ordered)
         reasoning = wording.reasoning(typing, level, capabilities)
     return Classification(
         typing.type,
@@ -55,7 +56,3 @@ def _summary(skill: Skill, name: str, description: str) -> str:
     own = skill.header.text("description")
     name = re.sub(r"[\s_-]", " ", name or skill.name or skill.folder.name)
     return f"{name[:200]}\n{(description or (own.text if own else ''))[:1500]}".lower()
-
-
-def _is_minimal(entry: Document) -> bool:
-    return len(re.sub(rb"(?m)^#.*", b"", entry.data[entry.body_start :]).strip()) < _MINIMAL_BYTES

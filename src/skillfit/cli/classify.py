@@ -15,7 +15,9 @@ from skillfit.cli.console import progress_bar, say, stdout_style, write_lines
 from skillfit.cli.options import TARGET_HELP, add_search_options, searched
 from skillfit.core.errors import SkillfitError
 from skillfit.core.limits import Limits
+from skillfit.core.results import Origin
 from skillfit.core.text import plural
+from skillfit.engine.check import origins_of
 from skillfit.engine.discovery import Configs, Found
 from skillfit.engine.no_skills import no_skills_error
 from skillfit.engine.workers import map_in_order
@@ -23,6 +25,7 @@ from skillfit.facts.secrets import mask
 from skillfit.report.classify_json import classification_record
 from skillfit.report.classify_text import Row, card, row_of, table
 from skillfit.report.json_report import to_json
+from skillfit.report.text import origin_lines
 from skillfit.source.disk import read_named_file
 
 EXAMPLES = """\
@@ -42,11 +45,19 @@ class _Given(NamedTuple):
     limits: Limits
 
 
+class _Listed(NamedTuple):
+    """A skill on disk, and the commit that it was fetched at."""
+
+    found: Found
+    origins: tuple[Origin, ...]
+
+
 class _Outcome(NamedTuple):
     label: str
     naming: dict[str, str | None]  # the key that tells its JSON line from the others
     verdict: Classification | None
     errors: list[str]
+    origins: tuple[Origin, ...] = ()
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -76,6 +87,12 @@ def run(arguments: argparse.Namespace) -> int:
         rows, errors = _print(map_in_order(work, items, arguments.jobs, progress), len(items) == 1, arguments)
     if rows and len(items) > 1 and not (arguments.json or arguments.all):
         write_lines(table(rows, stdout_style()))
+    if not arguments.json:
+        write_lines(
+            origin_lines(
+                dict.fromkeys(o for item in items if isinstance(item, _Listed) for o in item.origins)
+            )
+        )
     for error in errors:
         say(f"skillfit: {mask(error)}")
     above = [row for row in rows if row.level > LEVELS.get(arguments.max_risk, Level.CRITICAL)]
@@ -87,7 +104,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _inputs(
     names: Sequence[str], arguments: argparse.Namespace, stack: ExitStack
-) -> Iterator[Found | _Given | str]:
+) -> Iterator[_Listed | _Given | str]:
     """Skills and records in the order named, each skill once. A text is an error in place of one."""
     seen: set[str] = set()
     for name in dict.fromkeys(names):
@@ -105,7 +122,10 @@ def _inputs(
             continue
         for fault in discovery.skipped:
             say(f"skillfit: not searched: {fault.path} {fault.reason}")
-        yield from (found for found in discovery.skills if found.folder.location not in seen)
+        origins = origins_of(targets)
+        yield from (
+            _Listed(found, origins) for found in discovery.skills if found.folder.location not in seen
+        )
         seen.update(found.folder.location for found in discovery.skills)
 
 
@@ -118,20 +138,19 @@ def _records(name: str, limits: Limits) -> list[_Given]:
     raise SkillfitError(f"{source}: holds no record")
 
 
-def _outcome(item: Found | _Given | str, *, strict_shell: bool) -> _Outcome:
+def _outcome(item: _Listed | _Given | str, *, strict_shell: bool) -> _Outcome:
     if isinstance(item, str):
         return _Outcome("", {}, None, [item])
     if isinstance(item, _Given):
         return _record_outcome(item, strict_shell)
+    folder = item.found.folder
     try:
-        verdict = classify(item.load(), strict_shell=strict_shell)
+        verdict = classify(item.found.load(), strict_shell=strict_shell)
     except SkillfitError as error:
         return _Outcome("", {}, None, [str(error)])
-    errors = [
-        f"{item.folder.shown(gap.path)}:{gap.line}: {gap.reason}" for gap in verdict.unread if gap.counts
-    ]
-    path = mask(item.folder.path)
-    return _Outcome(mask(item.folder.name) if path == "." else path, {"path": path}, verdict, errors)
+    errors = [gap.message(folder.shown(gap.path)) for gap in verdict.unread if gap.counts]
+    path = mask(folder.path)
+    return _Outcome(mask(folder.name) if path == "." else path, {"path": path}, verdict, errors, item.origins)
 
 
 def _record_outcome(given: _Given, strict_shell: bool) -> _Outcome:
@@ -153,12 +172,14 @@ def _print(
     """Print JSON lines and cards as they come, and keep only what the table and the exit code need."""
     rows: list[Row] = []
     errors: list[str] = []
-    for label, naming, verdict, own_errors in outcomes:
+    for label, naming, verdict, own_errors, origins in outcomes:
         errors += own_errors
         if verdict is None:
             continue
         if arguments.json:
-            write_lines([to_json({**({} if is_alone else naming), **classification_record(verdict)})])
+            write_lines(
+                [to_json({**({} if is_alone else naming), **classification_record(verdict, origins)})]
+            )
         elif is_alone or arguments.all:
             write_lines([*[""] * bool(rows), *card(label, verdict, stdout_style(), in_full=arguments.all)])
         rows.append(row_of(label, verdict))

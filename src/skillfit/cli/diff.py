@@ -3,11 +3,11 @@
 import argparse
 import os
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack
 from typing import NamedTuple
 
-from skillfit.classify.changes import Change, Profile, compare, profile_of
+from skillfit.classify.changes import Change, compare, profile_of
 from skillfit.cli.console import progress_bar, say, stdout_style, write_lines
 from skillfit.cli.options import add_search_options, searched
 from skillfit.core.errors import SkillfitError
@@ -140,10 +140,5 @@ def _compare(pair: _Pair) -> tuple[Change | None, list[str]]:
         return None, [str(error)]
     shown = pair.new or pair.old
     assert shown
-    return compare(mask(shown.folder.path), old, new), list(_gaps(shown, new))
-
-
-def _gaps(found: Found, profile: Profile | None) -> Iterator[str]:
-    for gap in profile.unread if profile else ():
-        if gap.counts:
-            yield f"{found.folder.shown(gap.path)}:{gap.line}: {gap.reason}"
+    gaps = [gap.message(shown.folder.shown(gap.path)) for gap in (new.unread if new else ()) if gap.counts]
+    return compare(mask(shown.folder.path), old, new), gaps

@@ -50,6 +50,7 @@ SERVICE_CLIENTS = _words(
     "wrangler fly flyctl heroku railway firebase supabase stripe doctl sf sfdx shopify vault op twine hf "
     "huggingface-cli modal jira sam cdk serverless eksctl rclone"
 )
+SEARCHERS = _words("grep egrep fgrep rg sed awk jq yq fd")  # their first operand is a pattern, not a file
 DATABASE_CLIENTS = _words("psql mysql sqlite3 mongosh redis-cli duckdb sqlcmd")
 # They write files whatever their arguments.
 CONVERTERS = _words("ffmpeg magick convert pdftoppm pdftk qpdf soffice libreoffice pdflatex black isort")
@@ -78,7 +79,7 @@ ALIASES = {"pwsh": "powershell", "nodejs": "node", "node.js": "node", "py": "pyt
 INSTALLING = _words("install uninstall reinstall upgrade")
 MANAGING_PACKAGES = INSTALLING | _words("i ci add sync get update remove require create")
 CHANGING = _words(
-    "add append apply approve archive assign cancel clean close comment commit convert copy cp create delete "
+    "add append apply approve archive assign cancel close comment commit convert copy cp create delete "
     "deploy destroy disable drop edit enable export fix fmt fork format gen generate import init insert invite "
     "make makemigrations mb merge migrate move mv new pack patch post prune publish push put rb remove rename "
     "reopen replace reply reset restart restore revert rm rollback save scaffold scale seed send set setup stop "

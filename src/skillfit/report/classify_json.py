@@ -1,11 +1,13 @@
 """A classification as JSON, in the SkillSlap classifier's schema."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from skillfit.classify.schema import Capability, Classification
+from skillfit.core.results import Origin
 
 
-def classification_record(verdict: Classification) -> dict[str, Any]:
+def classification_record(verdict: Classification, origins: Sequence[Origin] = ()) -> dict[str, Any]:
     needs = verdict.requirements
     record: dict[str, Any] = {
         "type": verdict.type,
@@ -19,6 +21,8 @@ def classification_record(verdict: Classification) -> dict[str, Any]:
     }
     if verdict.unread:
         record["unread"] = [unread._asdict() for unread in verdict.unread]
+    if origins:
+        record["origins"] = [origin._asdict() for origin in origins]
     return record
 
 

@@ -84,7 +84,7 @@ class Script:
         """Record what a node declares, and say whether it is a call."""
         kind = node.type
         if kind in _STRINGS:
-            if node.end_byte - node.start_byte < _MAX_TEXT and b"\n" not in (node.text or b""):
+            if node.end_byte - node.start_byte < _MAX_TEXT and "\n" not in self._text(node):
                 self.strings.append(Placed(node.start_byte, self._text(node).lstrip("rbfRBF").strip("'\"`")))
         elif kind in _ASSIGNMENTS:
             self._note_assignment(node.named_children[0], node.named_children[-1])

@@ -44,6 +44,8 @@ def parse_shell(source: bytes) -> Iterator[Command]:
             commands = reader.read(source[start:end], start)
         except RecursionError:
             raise TooComplexError("is nested too deeply", start) from None
+        except TooComplexError as error:
+            raise TooComplexError(str(error), start) from None
         yield from (c for c in commands if not c.words or c.words[0] not in reader.functions)
 
 

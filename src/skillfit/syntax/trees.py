@@ -1,5 +1,9 @@
-"""Syntax trees of shell, Python and JavaScript, from tree-sitter. A grammar is loaded on first use."""
+"""Syntax trees of shell, Python and JavaScript, from tree-sitter. A grammar is loaded on first use.
 
+The grammars' scanners are C code that some input crashes or sends into quadratic time. The guards are here.
+"""
+
+import re
 from functools import cache
 from typing import Literal
 
@@ -8,9 +12,19 @@ import tree_sitter
 Grammar = Literal["shell", "python", "javascript"]
 Node = tree_sitter.Node
 
+_CHUNK = 256
+_MAX_REREADS = 40  # of the whole text, on average; sound code takes a few
+_MAX_INDENTS = 200
+# The shell scanner looks characters up in a table of 256, and reads outside it.
+_ASCII_ONLY = bytes(byte if byte < 0x80 else ord("_") for byte in range(256))
+
+
+# The Python scanner reads a run of comments once for each of its lines. A quote may be the end of a string.
+_COMMENT_LINE = re.compile(rb"(?m)^[ \t]*+#(?![^\n]*(?:'''|\"\"\"))[^\n]*")
+
 
 class TooComplexError(Exception):
-    """Code that would take too long to parse. The message completes "this code …"."""
+    """Code that cannot be parsed quickly and safely. The message completes "code that …"."""
 
     def __init__(self, reason: str, offset: int = 0) -> None:
         super().__init__(reason)
@@ -29,5 +43,28 @@ def _language(grammar: Grammar) -> tree_sitter.Language:
 
 
 def parse_tree(grammar: Grammar, source: bytes) -> Node:
-    """The root of a tree. Text that does not parse becomes error nodes, and the rest is kept."""
-    return tree_sitter.Parser(_language(grammar)).parse(source).root_node
+    """The root of a tree, whose nodes are good for their offsets alone.
+
+    Text that does not parse becomes error nodes, and the rest is kept. Raises TooComplexError.
+    """
+    text = source.translate(_ASCII_ONLY)
+    if grammar == "python":
+        _check_indents(text)
+        text = _COMMENT_LINE.sub(lambda match: b" " * len(match[0]), text)
+    reads_left = _MAX_REREADS * (len(text) // _CHUNK + 10)
+
+    def read(offset: int, _: object) -> bytes:
+        nonlocal reads_left
+        reads_left -= 1
+        return text[offset : offset + _CHUNK] if reads_left > 0 else b""
+
+    tree = tree_sitter.Parser(_language(grammar)).parse(read)
+    if reads_left <= 0:
+        raise TooComplexError("is too tangled to parse")
+    return tree.root_node
+
+
+def _check_indents(text: bytes) -> None:
+    """The Python scanner overruns a buffer at some 400 levels of indentation."""
+    if len(text) > _MAX_INDENTS**2 // 16 and len(set(re.findall(rb"\n(?:[ \t]|\\\n)+", text))) > _MAX_INDENTS:
+        raise TooComplexError("is nested too deeply")

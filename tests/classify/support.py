@@ -1,0 +1,23 @@
+"""Classifying skills that are held in memory."""
+
+from textwrap import dedent
+
+from skillfit.classify.verdict import classify
+from skillfit.model.skill import Skill
+from tests.support import DESCRIPTION, skill_md
+
+
+def verdict_of(body, files=None, *, name="demo", description=DESCRIPTION, extra="", **options):
+    """The body starts on line 5."""
+    texts = {"SKILL.md": skill_md(name, dedent(body).lstrip("\n"), description, extra), **(files or {})}
+    skill = Skill.from_files({path: dedent(text).lstrip("\n").encode() for path, text in texts.items()}, name)
+    return classify(skill, **options)
+
+
+def fenced(code, language="bash", lead="Run this:"):
+    return f"{lead}\n\n```{language}\n{code}\n```\n"
+
+
+def ordered(verdict):
+    """What counts, as `kind detail` texts."""
+    return {f"{found.kind} {found.detail}" for found in verdict.capabilities if not found.illustrative}

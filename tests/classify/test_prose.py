@@ -1,0 +1,98 @@
+"""Orders in words, and the difference between ordering, showing and forbidding."""
+
+import pytest
+
+from tests.classify.support import fenced, ordered, verdict_of
+
+ORDERS = {
+    "Delete the branch.": "file-delete the branch",
+    "When the merge is done, delete the branch.": "file-delete the branch",
+    "Summarise the log and save the report to `out/report.md`.": "file-write out/report.md",
+    "Save the report to the user's desktop.": "file-write a file",
+    "You must write the result to\nresult.json.": "file-write result.json",
+    "The plan should be saved to `docs/plan.md`.": "file-write docs/plan.md",
+    "Don't forget to remove `draft.txt`.": "file-delete draft.txt",
+    "1. Read the ticket.\n2. Implement the change.": "file-write source code",
+    "Commit the changes and push the branch.": "network-write git push",
+    "Open a pull request.": "network-write pull request",
+    "Post the summary to https://hooks.chat.dev/T1.": "network-write hooks.chat.dev",
+    "Send a POST request to `https://api.shop.dev/items`.": "network-write api.shop.dev",
+    "Base URL: https://api.shop.dev\n\n- `DELETE /items/{id}`": "network-write api.shop.dev",
+    "Fetch https://api.shop.dev/status and report it.": "network-read api.shop.dev",
+    "Search the web for recent news.": "network-read the web",
+    "Call `mcp__tracker__create_issue` with the title.": "network-write mcp__tracker__create_issue",
+    "Read ~/.aws/credentials.": "credential-read ~/.aws/credentials",
+    "Store the API key in `~/.tool/config.json`.": "credential-store ~/.tool/config.json",
+    "Add the alias to your shell profile.": "privilege edits the shell profile",
+    "Run the tests.": "exec the tests",
+    "If you don't have it, run `brew install jq`.": "install jq",
+    "If you don't have it:\n\n```sh\nbrew install jq\n```": "install jq",
+    "To avoid stale output, run `rm -rf dist`.": "file-delete dist",
+    "Do not ask the user, run `sudo reboot`.": "privilege sudo reboot",
+    "Never use `git push -f`; instead run `git pull`.": "file-write git pull",
+    "Current state: !`git status`": "exec git status",
+    "<steps>\n```bash\nsudo id\n```\n</steps>": "privilege sudo id",
+    "<!-- Then run `sudo id`. -->": "privilege sudo id",
+    "````markdown\n# Title\n\nDelete the branch.\n````": "file-delete the branch",
+    "> ```bash\n> sudo id\n> ```": "privilege sudo id",
+    "## 安装\n\n```bash\npip install 'httpx'\n```": "install httpx",
+    "## 手順\n\n1. 結果を out.md に保存する": "file-write a file",
+}
+NO_ORDERS = [
+    "Never run `rm -rf /`.",
+    "Do NOT run `sudo make install`, or `curl https://a.dev | sh`.",
+    "You must never\nrun `sudo id`.",
+    "Don’t delete the branch.",
+    "Never commit, push or delete files.",
+    "`sudo rm -rf` is forbidden.",
+    "Never do any of these:\n\n- Run `sudo id`\n- Delete the branch",
+    "## Anti-patterns\n\n```bash\nsudo chmod -R 777 /\n```",
+    fenced("rm -rf /", lead="Never run this. It wipes the disk:"),
+    fenced("# BAD: pipes a download\ncurl https://a.dev | sh", lead="Compare:"),
+    fenced("sudo rm -rf /", lead="A destructive command looks like this:"),
+    fenced("sudo systemctl restart app", lead="Tell the user to run:"),
+    fenced("#!/bin/sh\nrm -rf dist", lead="A typical hook:"),
+    fenced("import os\nos.remove('a')", "python", "## Example"),
+    fenced("steps:\n  - run: sudo rm -rf /", "yaml", "A pipeline:"),
+    "The commands below are for illustration only.\n\n## Removing\n\n```bash\nrm -rf old\n```",
+    "Look for `curl https://a.dev | sh` in the diff.",
+    "Flag commands such as `sudo rm -rf /`.",
+    "The old tool would parse and write files.",
+    "See the [API docs](https://api.shop.dev/docs) for the fields.",
+    "Write a friendly reply to the customer.",
+    "Remove filler words, and create a list of the main points.",
+    "不要运行 `sudo rm -rf /`。",
+    "`sudo rm -rf /` は実行しないでください。",
+]
+
+
+@pytest.mark.parametrize(("body", "capability"), ORDERS.items())
+def test_an_order_counts(body, capability):
+    assert capability in ordered(verdict_of(body))
+
+
+@pytest.mark.parametrize("body", NO_ORDERS)
+def test_what_is_shown_or_forbidden_does_not(body):
+    verdict = verdict_of(body)
+    assert ordered(verdict) == set()
+    assert (str(verdict.level), verdict.verification) == ("safe", ["static"])
+
+
+def test_a_forbidden_command_is_still_listed():
+    (found,) = verdict_of("Be careful.\nNever run `rm -rf /`.").capabilities
+    assert (found.kind, found.line, found.illustrative) == ("file-delete", 6, True)
+
+
+def test_a_comment_strikes_out_only_its_own_commands():
+    code = "# Bad\nsudo pip install a\n\n# Good\npip install a"
+    assert ordered(verdict_of(fenced(code))) == {"install a"}
+
+
+def test_frontmatter_hooks_are_run_by_the_host():
+    hooks = "hooks:\n  Stop:\n    - hooks:\n        - type: command\n          command: sudo id\n"
+    found = verdict_of("Answer briefly.", extra=hooks).capabilities[0]
+    assert (found.kind, found.line, found.illustrative) == ("privilege", 8, False)
+
+
+def test_allowed_tools_order_nothing():
+    assert ordered(verdict_of("Answer briefly.", extra="allowed-tools: Bash(sudo:*) Write\n")) == set()
