@@ -11,7 +11,9 @@ MEGABYTE = 1_000_000
 _ALIASES = b"  a0: &a0 [x]\n" + b"".join(
     b"  a%d: &a%d [%s]\n" % (n, n, b"*a%d," % (n - 1) * 9) for n in range(1, 11)
 )
-_SECTION = b"## Step\n\nYou must run `git status`, then read [this](#step).\n\n```sh\ncurl https://example.com | jq .\n```\n\n"
+_SECTION = (
+    b"## Step\n\nYou must run `git status`, then [go](#step).\n\n```sh\ncurl https://example.com\n```\n\n"
+)
 
 
 class Hostile(NamedTuple):

@@ -153,4 +153,6 @@ def run() -> NoReturn:
     """The console script."""
     prepare_streams()
     gc.set_threshold(100_000)  # parsing makes millions of short-lived objects, and almost no cycles
-    sys.exit(main())
+    code = main()
+    gc.freeze()  # spares the interpreter a last search for garbage
+    sys.exit(code)

@@ -65,15 +65,11 @@ class SkillCheck:
     def hits(self) -> Iterator[Hit]:
         """The problems that count, from every rule that the config runs."""
         skill, runs = self.skill, self.config.runs
-        documents = [document for document in skill.documents if document.data or document is skill.entry]
-        for rule in SKILL_RULES:
-            if runs(rule.name):
-                yield from self._guarded(rule, skill.folder.entry, skill)
-        for file_rule in FILE_RULES:
-            if runs(file_rule.name):
-                for document in documents:
-                    if document.path not in skill.folder.repeats:
-                        yield from self._guarded(file_rule, document.path, document, skill)
+        yield from self._run([rule for rule in SKILL_RULES if runs(rule.name)], skill.folder.entry, skill)
+        file_rules = [rule for rule in FILE_RULES if runs(rule.name)]
+        for document in skill.documents:
+            if (document.data or document is skill.entry) and document.path not in skill.folder.repeats:
+                yield from self._run(file_rules, document.path, document, skill)
 
     def counts(self, hit: Hit) -> bool:
         """Whether neither the config nor a comment silences a problem."""
@@ -83,19 +79,20 @@ class SkillCheck:
             return False
         return not is_waived(self.config, name, hit.problem.subject, self.skill.folder, hit.file)
 
-    def _guarded(self, rule: Rule[Any], file: str, *inputs: object) -> Iterator[Hit]:
+    def _run(self, rules: Iterable[Rule[Any]], file: str, *inputs: object) -> Iterator[Hit]:
         """A rule that fails on one input fails the run, but does not end it."""
-        try:
-            for problem in rule.check(*inputs):
-                hit = Hit(rule, file if problem.file is None else problem.file, problem)
-                if self.counts(hit):
-                    yield hit
-        except Exception as error:
-            if os.environ.get("SKILLFIT_DEBUG"):
-                raise
-            message = f"skillfit's rule {rule.name} failed on this file with {type(error).__name__}"
-            help_ = "this is a bug in skillfit; set SKILLFIT_DEBUG=1 to see where"
-            yield Hit(file_unreadable, file, Problem(FILE_START, message, help_))
+        for rule in rules:
+            try:
+                for problem in rule.check(*inputs):
+                    hit = Hit(rule, file if problem.file is None else problem.file, problem)
+                    if self.counts(hit):
+                        yield hit
+            except Exception as error:
+                if os.environ.get("SKILLFIT_DEBUG"):
+                    raise
+                message = f"skillfit's rule {rule.name} failed on this file with {type(error).__name__}"
+                help_ = "this is a bug in skillfit; set SKILLFIT_DEBUG=1 to see where"
+                yield Hit(file_unreadable, file, Problem(FILE_START, message, help_))
 
     def _unused_comments(self) -> Iterator[tuple[Document, Suppression]]:
         for document in () if self.config.isolated else self.skill.documents:
@@ -105,7 +102,7 @@ class SkillCheck:
     def _unused_hits(self, document: Document, comment: Suppression) -> Iterator[Hit]:
         could_fire = comment.rule not in RULES or self.config.runs(comment.rule)
         if could_fire and self.config.runs(suppression_unused.name):
-            yield from self._guarded(suppression_unused, document.path, comment.span, comment.rule, RULES)
+            yield from self._run([suppression_unused], document.path, comment.span, comment.rule, RULES)
 
     def _findings(self, hits: Iterable[Hit]) -> list[Finding]:
         findings: list[Finding] = []

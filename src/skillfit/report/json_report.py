@@ -10,6 +10,7 @@ from skillfit.core.text import well_formed
 
 SCHEMA = "skillfit.check/1"
 
+_ENCODER = json.JSONEncoder(ensure_ascii=False, check_circular=False)
 # JSON leaves these raw, yet a terminal obeys them, or a reader of lines splits at them.
 _ESCAPES = {
     code: f"\\u{code:04x}"
@@ -19,7 +20,7 @@ _ESCAPES = {
 
 def to_json(value: object) -> str:
     """A value as JSON on one line, safe to print whatever text it holds."""
-    text = json.dumps(value, ensure_ascii=False)
+    text = _ENCODER.encode(value)
     if text.isprintable():
         return text
     return well_formed(text).translate(_ESCAPES)

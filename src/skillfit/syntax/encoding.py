@@ -86,7 +86,7 @@ def _detect(raw: bytes) -> Encoding:
 
 def _is_valid(raw: bytes, codec: str) -> bool:
     try:
-        raw.decode(codec).encode()
+        raw.decode(codec)
     except UnicodeError:
         return False
     return True
