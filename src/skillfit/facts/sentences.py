@@ -47,6 +47,7 @@ class Sentences:
         self.text = _sentence_a_line("".join(pieces))
         self._searched = self.text.encode("ascii", "replace").lower()  # a byte a character, so places agree
         firsts = accumulate([len(block.runs) + 1 for block in blocks], initial=0)
+        # Each block but code, with the places where it starts and ends.
         self.blocks = list(zip(blocks, pairwise([self._places[first] for first in firsts]), strict=True))
 
     def find(self, words: Words) -> Iterator[tuple[Span, str]]:
