@@ -119,7 +119,7 @@ SQL = """
         (LINTER, "Sets up ESLint.", "tool_config", "high", "sandbox"),
         (
             NOTIFY + LINTER,
-            "Tells the team of each new API, and configures ESLint.",
+            "Configures ESLint, and tells the team through its API.",
             "mixed",
             "high",
             "api sandbox",

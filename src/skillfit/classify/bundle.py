@@ -15,6 +15,7 @@ _MODULE_ENDINGS = (".py", "/__init__.py", "/__main__.py", ".js", ".ts", ".mjs", 
 class Bundle:
     def __init__(self, skill: Skill) -> None:
         self._files = skill.files
+        self._stems = {part.partition(".")[0] for path in skill.files for part in path.split("/")}
         self._by_name: dict[str, list[str]] = {}
         for path in skill.folder.files:
             self._by_name.setdefault(posixpath.basename(path), []).append(path)
@@ -32,6 +33,8 @@ class Bundle:
 
     def module_named(self, name: str, origin: str) -> str | None:
         """The file that an import or `python -m` means."""
+        if self._stems.isdisjoint(re.split("[./]", name)):
+            return None
         if "/" in name:
             stems = [re.sub(r"\.[mc]?js$", "", name)]
         else:  # `a.b.c` may be a module, or a name in the module `a.b`

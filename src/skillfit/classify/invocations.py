@@ -1,11 +1,13 @@
 """The program that a shell command really runs, once `sudo`, `xargs`, `npx` and their like are peeled off."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from skillfit.facts import programs
 
 _NAME = re.compile(r"[a-z][a-z0-9_+.-]{0,40}")
+_SUBCOMMAND = re.compile(r"[a-z][a-z0-9:-]*")
 _VERSIONED = re.compile(r"(python|pip|mkfs)(?:[\d.]+|\.\w+)|(.+)\.exe")
 _LAUNCHERS = frozenset(
     (manager, verb)
@@ -39,7 +41,7 @@ class Invocation(NamedTuple):
         """The plain words that lead its arguments: `pr create` of `gh -R a/b pr create --title x`."""
         found: list[str] = []
         for before, word in zip(["", *self.arguments], self.arguments, strict=False):
-            if re.fullmatch(r"[a-z][a-z0-9:-]*", word) and (found or not _takes_value(before)):
+            if _SUBCOMMAND.fullmatch(word) and (found or not _takes_value(before)):
                 found.append(word)
             elif found:
                 break
@@ -63,6 +65,7 @@ def _takes_value(word: str) -> bool:
     return word in _VALUED_FLAGS or (len(word) == 2 and word.startswith("-"))
 
 
+@lru_cache(maxsize=1024)
 def program_name(word: str) -> str:
     name = word.rpartition("/")[2].lower()
     if versioned := _VERSIONED.fullmatch(name):

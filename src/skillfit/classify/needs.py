@@ -14,6 +14,7 @@ from skillfit.facts.secrets import mask
 from skillfit.model.skill import Skill
 
 _DISTINCT_TOOLS = programs.KNOWN - programs.CORE_UTILITIES - programs.EVERYDAY_WORDS
+_WORD = re.compile(r"[a-z][a-z0-9-]{1,30}")
 _NEEDING = re.compile(
     r"\b(?:requires?|required|needs?|depends on|prerequisites?|install(?:ed)?|us(?:e|es|ing)|with|via|run)\b"
 )
@@ -82,9 +83,7 @@ def _named_tools(skill: Skill, outline: Outline) -> Iterator[str]:
             seen.add(name)
             yield name
     for span in outline.markdown.code_spans:
-        if re.fullmatch(r"[a-z][a-z0-9-]{1,30}", span.text) and _is_called_a_tool(
-            outline, span.start, span.end
-        ):
+        if _WORD.fullmatch(span.text) and _is_called_a_tool(outline, span.start, span.end):
             yield from {program_name(span.text)} - programs.CORE_UTILITIES
 
 

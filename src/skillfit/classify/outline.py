@@ -20,6 +20,7 @@ _DISCLAIMER = Regex(
     r"(?i)\b(?:examples|snippets|commands|samples|code)\b[^.\n]*(?:illustrat(?:ion|ive)[a-z ]* only|only illustrat"
     r"|not (?:meant |intended )?to be (?:run|executed))|nothing (?:here|below) (?:is|should)[a-z ]* (?:run|executed)"
 )
+_STAGE = re.compile(r"\W*(?:step|phase) \d")
 _ITEM = re.compile(r"[ \t>]*(?:[-*+]|\d+[.)]) ")
 _NUMBERED = re.compile(r"[ \t>#*]*(?:\d+(?:\.\d+)*[.)]|\d+\.\d+ |step \d)|[ \t]*[-*] \[ \]")
 _BLOCK_START = re.compile(r"[ \t>]*(?:[-*+] |\d+[.)] |[#|<]|```|~~~|\*\*|$)")
@@ -158,7 +159,7 @@ def _sections(data: bytes, markdown: Markdown) -> list[Section]:
 
 @lru_cache(maxsize=4096)  # most headings are stock ones
 def _role_of(title: str) -> Role:
-    if re.match(r"\W*(?:step|phase) \d", title):  # whatever it goes on to say
+    if _STAGE.match(title):  # whatever it goes on to say
         return "steps"
     return next((role for role, cue in cues.HEADING_ROLES.items() if cue.search(title)), "plain")
 

@@ -13,15 +13,16 @@ from skillfit.core.text import plural
 from skillfit.facts.scan import Regex
 
 _STRONG = 3.5  # points from which a type has a real share in a skill
-_CLOSE = 0.3
+_CLOSE = 0.7  # two strong types that are nearer than this make a skill mixed
+_PLAINLY_REFERENCE = -1.5  # the points of instructions, less those of documentation
 _FEW_SECTIONS = 6
 
-GUIDE = cue(
+_GUIDE = cue(
     r"patterns|guides?|guidelines|reference|best practices|conventions|standards|principles|idioms|overview|library"
     r"|toolkit|framework|cheat ?sheet|concepts|knowledge|guidance|background",
     "模式|指南|最佳|规范|标准|パターン|ガイド|ベストプラクティス|規約|標準|패턴|patrones|padrões|kalıp|desen",
 )
-CODING = cue(
+_CODING = cue(
     r"(?:generat|build|creat|scaffold|implement|writ|develop|refactor|migrat)(?:e?s?|ing) [^.]{0,50}?\b(?:code|components?"
     r"|app(?:lication)?s?|class(?:es)?|functions?|modules?|tests|servers?|projects?|plugins?|apis?|endpoints|boilerplate|html|ui)"
 )
@@ -65,31 +66,26 @@ class Manner(NamedTuple):
 
     summary: str  # its name on one line and its description on the next, in lower case
     signs: list[Sign]
-
-    @property
-    def is_procedure(self) -> bool:
-        return self._lean > 0
-
-    @property
-    def is_guide(self) -> bool:
-        """Whether its name calls it a guide, and its text agrees."""
-        return bool(GUIDE.search(self.summary.partition("\n")[0])) and not self.is_procedure
-
-    @property
-    def promises_code(self) -> bool:
-        """Whether its description says that it makes or changes software, and nothing marks it as a guide."""
-        opening = self.summary.partition("\n")[2].partition(". ")[0]
-        is_offer = _CHANGING.search(opening) or (CODING.search(opening) and not opening.startswith("use "))
-        return bool(is_offer) and not GUIDE.search(opening[:40]) and not self.is_guide and self._lean > -1.5
-
-    @property
-    def _lean(self) -> float:
-        points = _points(self.signs)
-        return points["agent_instructions"] - points["documentation"]
+    is_procedure: bool  # it has more signs of instructions than of documentation
+    is_guide: bool  # its name calls it a guide, and its text agrees
+    promises_code: bool  # its description says that it makes or changes software
 
 
 def manner_of(outline: Outline, summary: str) -> Manner:
-    return Manner(summary, [*_reference_signs(outline, summary), *_procedure_signs(outline)])
+    name, _, description = summary.partition("\n")
+    signs = [*_reference_signs(outline, name, description), *_procedure_signs(outline)]
+    points = _points(signs)
+    lean = points["agent_instructions"] - points["documentation"]
+    is_guide = lean <= 0 and bool(_GUIDE.search(name))
+    promises_code = (
+        lean > _PLAINLY_REFERENCE and not is_guide and _offers_code(description.partition(". ")[0])
+    )
+    return Manner(summary, signs, lean > 0, is_guide, promises_code)
+
+
+def _offers_code(sentence: str) -> bool:
+    is_offer = _CHANGING.search(sentence) or (_CODING.search(sentence) and not sentence.startswith("use "))
+    return bool(is_offer) and not _GUIDE.search(sentence[:40])
 
 
 def type_of(outline: Outline, manner: Manner, ordered: list[Capability]) -> Typing:
@@ -109,7 +105,10 @@ def type_of(outline: Outline, manner: Manner, ordered: list[Capability]) -> Typi
 
 
 def _points(signs: Sequence[Sign]) -> dict[SkillType, float]:
-    return {sign.type: sum(other.points for other in signs if other.type == sign.type) for sign in signs}
+    totals: dict[SkillType, float] = {}
+    for sign in signs:
+        totals[sign.type] = totals.get(sign.type, 0) + sign.points
+    return totals
 
 
 def _counted(type_: SkillType, weight: float, count: int, enough: int, noun: str) -> Sign:
@@ -121,16 +120,15 @@ def _worded(type_: SkillType, weight: float, word: re.Match[str] | None) -> Sign
     return Sign(type_, weight, f"“{word[0]}” in its summary") if word else Sign(type_, 0, "")
 
 
-def _reference_signs(outline: Outline, summary: str) -> Iterator[Sign]:
-    name, _, description = summary.partition("\n")
+def _reference_signs(outline: Outline, name: str, description: str) -> Iterator[Sign]:
     topics = sum(section.role not in ("steps", "setup") for section in outline.sections[2:])
     advice = sum(section.own_role in ("advice", "example") for section in outline.sections)
     yield Sign("documentation", 0.4, "its lack of a procedure")
     yield _counted("documentation", 0.7, topics, max(len(outline.sections) - 2, 4), "topic section")
     yield _counted("documentation", 1.2, advice, 5, "reference heading")
     yield _counted("documentation", 1.5, _samples(outline), 6, "code sample")
-    yield _worded("documentation", 1.5, GUIDE.search(name))
-    yield _worded("documentation", 1, GUIDE.search(description))
+    yield _worded("documentation", 1.5, _GUIDE.search(name))
+    yield _worded("documentation", 1, _GUIDE.search(description))
 
 
 def _procedure_signs(outline: Outline) -> Iterator[Sign]:
@@ -167,13 +165,13 @@ def _coding_signs(outline: Outline, summary: str, ordered: list[Capability]) -> 
     if any(path == SOURCE_CODE or path.endswith(_SOURCE_ENDINGS) for path in written):
         yield Sign("code_generation", 1.3, "an order to write code")
         yield _counted("code_generation", 2, _samples(outline), 2, "code block")
-    if CODING.search(summary):
+    if _CODING.search(summary):
         yield Sign("code_generation", 1.8, "a description that promises code")
 
 
 def _set_up_signs(outline: Outline, summary: str, ordered: list[Capability]) -> Iterator[Sign]:
     files = sum(block.language in _CONFIG_LANGUAGES for block in outline.markdown.code_blocks)
-    sections = sum(bool(_SETTING_UP.search(section.title)) for section in outline.sections)
+    sections = len(_SETTING_UP.findall("\n".join(section.title for section in outline.sections)))
     changes = sum(found.kind in ("privilege", "remote-code", "credential-store") for found in ordered)
     yield _worded("tool_config", 2, _SETTING_UP.search(summary, 0, summary.find("\n") + 30))
     yield _worded("tool_config", 1, _SETTING_UP.search(summary))
