@@ -66,6 +66,13 @@ def test_a_paste_with_broken_frontmatter_is_still_not_blamed_for_its_folder(serv
     assert "<h1>colon</h1>" in server.client.get(report["links"]["page"]).text
 
 
+def test_the_summary_says_when_hosts_load_less_than_was_written(server):
+    links = server.report(
+        json={"text": skill_md(description="Tidies CSV files. Use for issue #12 and others.")}
+    )["links"]
+    assert "agents load it, 6 not as written" in server.client.get(links["page"]).text
+
+
 def test_every_way_to_send_one_text_gives_one_result(server):
     requests = [
         {"json": {"text": COLON, "url": None}},

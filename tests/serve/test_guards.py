@@ -94,7 +94,7 @@ def test_unknown_addresses_get_json_or_a_page(server):
     assert (refusal_of(listing)[:22], listing.headers["allow"]) == ("405 method-not-allowed", "POST")
     for path in ("/reports/0", "/reports/%00/badge.svg", "/static/..%2fapp.py", "/static/%00", "/nothing"):
         page = server.client.get(path)
-        assert (page.status_code, "Nothing here." in page.text) == (404, True)
+        assert (page.status_code, "Not found." in page.text) == (404, True)
 
 
 def test_a_link_out_of_an_archive_is_reported_and_not_read(server, tmp_path):

@@ -42,7 +42,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--port", type=_number(0, 65535), default=8000, metavar="N", help="0 picks a free one (default: 8000)"
     )
     parser.add_argument(
-        "--bind", type=_address, default="127.0.0.1", metavar="ADDRESS", help="(default: 127.0.0.1)"
+        "--bind",
+        type=_address,
+        default="127.0.0.1",
+        metavar="ADDRESS",
+        help="to listen on (default: 127.0.0.1)",
     )
     parser.add_argument(
         "--store", metavar="FILE", help="SQLite file of reports (default: ~/.local/share/skillfit/reports.db)"

@@ -22,9 +22,9 @@ from skillfit.serve.refusal import RefusalError
 from skillfit.serve.settings import MAX_TEXT_BYTES, Settings
 from skillfit.serve.submission import Submission
 from skillfit.source.folders import ENTRY
+from skillfit.source.targets import ARCHIVE_ENDINGS
 
 _FIELDS = ("text", "file", "url")
-_ARCHIVE_SUFFIXES = (".zip", ".skill", ".tar.gz", ".tgz")
 _TEXT_SUFFIXES = (".md", ".markdown", ".txt")
 _MAX_NAME = 200
 _MULTIPART, _FORM, _JSON = "multipart/form-data", "application/x-www-form-urlencoded", "application/json"
@@ -137,11 +137,11 @@ def _is_filled(value: str | UploadFile) -> bool:
 def _upload(filename: str, location: str) -> Submission:
     """The client's name for a file is only ever a label."""
     name = printable(mask(well_formed(filename).replace("\\", "/").rpartition("/")[2])[-_MAX_NAME:])
-    if name.lower().endswith(_ARCHIVE_SUFFIXES):
+    if name.lower().endswith(ARCHIVE_ENDINGS):
         return Submission("archive", name, location)
     if name.lower().endswith(_TEXT_SUFFIXES):
         return Submission("text", ENTRY, location)
-    archives = series(_ARCHIVE_SUFFIXES, "or")
+    archives = series(ARCHIVE_ENDINGS, "or")
     raise RefusalError("unsupported-type", f"{quoted(name)} is neither a {ENTRY} nor a {archives} file")
 
 

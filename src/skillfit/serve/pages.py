@@ -70,6 +70,7 @@ _ENVIRONMENT.globals.update(
     codes=CODES,
     limits=LIMITS,
     max_text=MAX_TEXT_BYTES,
+    altering_hosts=views.altering_hosts,
     as_the_model_sees=views.as_the_model_sees,
     rule_summaries={name: rule.info.summary for name, rule in RULES.items()},
     spreads=views.spreads,

@@ -115,6 +115,7 @@ def _confine(caps: Caps) -> None:
         return
     import resource
 
+    os.environ["RUST_BACKTRACE"] = "0"  # a parser that prints one with no memory left hangs
     os.setsid()  # Ctrl-C is for the server, which lets its workers finish
     signal.alarm(caps.seconds + 1)  # ends the worker even if the server was killed
     for limit, value in ((resource.RLIMIT_DATA, caps.memory), (resource.RLIMIT_CORE, 0)):  # git inherits them

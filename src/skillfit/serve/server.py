@@ -4,6 +4,7 @@ import logging
 import signal
 import socket
 from collections.abc import Callable
+from types import FrameType
 
 import uvicorn
 
@@ -13,9 +14,18 @@ from skillfit.serve.sandbox import kill_workers
 from skillfit.serve.settings import Settings
 
 
+class _Server(uvicorn.Server):
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        """A second Ctrl-C abandons the requests in hand, and needs no traceback for each."""
+        super().handle_exit(sig, frame)
+        if self.force_exit:
+            logging.disable()
+
+
 def serve(settings: Settings, address: str, port: int, announce: Callable[[str], None]) -> None:
     """`announce` gets the page's URL once connections are taken. Port 0 picks a free one."""
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
+    logging.getLogger("python_multipart").setLevel(logging.ERROR)  # a malformed form is its sender's concern
     with _listen(address, port) as listener:
         config = uvicorn.Config(
             create_app(settings),
@@ -31,7 +41,7 @@ def serve(settings: Settings, address: str, port: int, announce: Callable[[str],
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         try:
             announce(f"http://{f'[{address}]' if ':' in address else address}:{listener.getsockname()[1]}")
-            uvicorn.Server(config).run([listener])
+            _Server(config).run([listener])
         except KeyboardInterrupt:
             kill_workers()  # there are some only if a second Ctrl-C cut the wait short
 

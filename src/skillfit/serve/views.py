@@ -90,6 +90,12 @@ def by_kind(capabilities: Iterable[Record]) -> list[list[Record]]:
     return list(grouped(ranked, lambda capability: capability["kind"]).values())
 
 
+def altering_hosts(verdicts: Mapping[str, Record], hosts: Sequence[Record]) -> list[Record]:
+    """The hosts that load a skill, but change it in a way that its author may not want."""
+    kinds = ((host, {effect["kind"] for effect in verdicts[host["host"]]["effects"]}) for host in hosts)
+    return [host for host, found in kinds if found - {"dropped", "hidden", "escaped"}]
+
+
 def as_the_model_sees(verdicts: Mapping[str, Record], hosts: Sequence[Record]) -> dict[Any, list[Record]]:
     """The hosts that list a skill, by the name and description that they give their model."""
     listing = (host for host in hosts if verdicts[host["host"]]["listed"])
