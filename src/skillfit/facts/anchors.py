@@ -8,6 +8,7 @@ from skillfit.model.document import Document
 from skillfit.syntax.markdown import heading_text
 
 _ID = rb"""\b(?:id|name)\s*=\s*["']?([^"'\s>]+)"""
+_HTML_HEADING = rb"(?i)<h[1-6](?:\s[^<>]*)?>([^<>]+)</h"
 _CUSTOM_ID = r"\{#([^\s}]+)\}$"
 _ASCII_PUNCTUATION = dict.fromkeys(
     code for code in range(128) if not chr(code).isalnum() and chr(code) not in " -_"
@@ -36,4 +37,6 @@ def anchors(document: Document) -> frozenset[str]:
             found.add(custom[1].lower())
     for span in document.markdown.html:
         found.update(name.decode().lower() for name in re.compile(_ID).findall(document.data, *span))
+        titles = re.compile(_HTML_HEADING).findall(document.data, *span)
+        found.update(heading_anchor(title.decode().strip()) for title in titles)
     return frozenset(found)

@@ -17,12 +17,13 @@ def markup_tag(description: str) -> str | None:
 
 _STUBS = (
     r"^\W*(?:todo|tbd|tba|fixme|xxx+|wip|n/?a|none|placeholder|description|test|desc)\W*$"
+    r"|^\W*(?:an? )?(?:placeholder|skill|sample|default|no) description\W*$"
     r"|^\W*(?:todo|tbd|fixme)(?: ?[:：\]]| [-–—] | (?:add|write|describe|fill|complete) (?:a |the |in |this|desc|what))"
     r"|^(?:<[^<>]*>|\{\{.*\}\}|\$?\{[^{}]*\}|\[[^\[\]]*\bdescri[^\[\]]*\]|[.…_-]+)$"
     r"|^\W*(?:replace (?:this |me )?with|(?:add|write|insert|enter|put) (?:an?|the|your))(?: \w+){0,2} description"
     r"(?: (?:here|of (?:the|this|your|what))\b|\W*$)"
     r"|^\W*(?:an? )?(?:(?:brief|short|clear|concise|one-line),? )*description of (?:what )?(?:the|this|your) skill"
-    r"|^\W*(?:describe )?what (?:this|the|your) skill does|\bdescription (?:goes )?here\W*$|^lorem ipsum"
+    r"|^\W*(?:describe )?what (?:this|the|your) skill does|\bdescription (?:goes )?here\W*$|^lorem ipsum(?: dolor|\W*$)"
     r"|^skill (?:converted|generated|imported|migrated) from \S+$"
     r"|^\W*(?:needs? translation|translation (?:needed|pending|required)|to be translated)\b"
     r"|\bthis (?:file|skill|description) (?:needs|requires|awaits) (?:an? )?(?:\w+ )?translation"

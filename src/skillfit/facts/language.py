@@ -5,7 +5,7 @@ import re
 # `other` holds languages that skillfit cannot judge, so that they are not taken for a neighbour.
 _COMMON_WORDS = {
     "other": "il di che della degli delle dei nel gli una è het een van voor wanneer och att för som yang dan "
-    "untuk dengan się oraz dla và của các pro je og til af",
+    "untuk dengan się oraz dla và của các pro je og til af ogni questo questa sono",
     "en": "the and of for with to when or from that this is into on using your an by",
     "es": "el los las y del con para cuando que una por",
     "pt": "os com para quando que uma não do da dos das em",

@@ -14,11 +14,19 @@ from skillfit.syntax.markdown import Link
 _NOT_HTTP = r"""[^h\s<"']|h[^t]|ht[^t]|htt[^p]|http[^s:]"""
 _LOCAL_TARGET = Pattern(rf"""(?:\]\(\s*<?|\]:\s*<?|(?:href|src)=["'])(?:{_NOT_HTTP})""")
 _HTML_TARGET = rb"""<(a|img)\s[^<>]*?\b(?:href|src)=["']([^"'<>\n]+)["']"""
-_NOT_RELATIVE = re.compile(r"[A-Za-z][\w+.-]*:|[/~?]|\\\\|www\.|[\w.-]+\.(?:com|org|net|io|dev|ai)(?:/|$)")
+_NOT_RELATIVE = re.compile(r"[A-Za-z][\w+.-]*:|[/~?]|\\\\|www\.|[\w.@+-]+\.(?:com|org|net|io|dev|ai)(?:/|$)")
 _PLACEHOLDER = (
-    r"(?i)[{}<>$*|\[\]…]|%\w+%|\.\.\.|(?:^|/)path[/_-]to[/_-]|(?:^|[/_-])(?:your|x{3,}|n{3,}|yyyy)(?:[/_.-]|$)"
-    r"|^(?:url|link|path|file(?:name)?|foo|bar)\d?\.\w+$"
+    r"(?i)[{}<>$*|\[\]…]|%\w+%|\.\.\.|(?:^|/)path[/_-]to[/_-]|(?:^|/)your[/_.-]"
+    r"|(?:^|[/_-])(?:x{3,}|n{3,}|yyyy)(?:[/_.-]|$)|(?-i:[A-Z]_(?:NAME|ID|PATH|DIR|URL)\b)"
+    r"|^(?:url|link|path|file(?:name)?|foo|bar)\d?\.\w+$|^\w{0,3}(?:\.\d+)+(?:/\w*)?$"
+    r"|^(?:\.\./){2,}(?:issues|pulls?|discussions|releases|wiki|actions)(?:/\w+)*$"  # a forge's own pages
 )
+# A link that only shows how one is written, such as `![alt](image.png)`.
+_SYNTAX_LESSON = (
+    rb"(?i)!?\[(?:(?:alt|link)(?:[ -]text)?|text|title|label|description|caption)\]"
+    rb"\((?:\./)?(?:image|img|page|example|target|other)\.\w+\)"
+)
+_ON_ONE_MACHINE = Pattern(r"\]\(<?(?:file:///|/(?:home|Users)/[^/\s)]+/[^\s)]+\.\w)")
 _BARE_FILE_NAMES = ("LICENSE", "LICENCE", "README", "NOTICE", "CHANGELOG", "Makefile", "Dockerfile")
 
 
@@ -46,6 +54,15 @@ def local_links(document: Document) -> list[LocalLink]:
     )
 
 
+def machine_links(document: Document) -> Iterator[Link]:
+    """The `file:` links and links into a home folder, which lead somewhere on their author's machine alone."""
+    if document.is_markdown and _ON_ONE_MACHINE.may_be_in(document):
+        for link in document.markdown.links:
+            is_personal = _ON_ONE_MACHINE.search(document.data, link.start, link.end)
+            if is_personal and not re.search(_PLACEHOLDER, link.target):
+                yield link
+
+
 def _html_links(document: Document) -> Iterator[Link]:
     for span in document.markdown.html:
         if not document.data.startswith(b"<!--", span.start):
@@ -66,7 +83,7 @@ def _local(document: Document, link: Link) -> LocalLink:
         if address
         else document.path
     )
-    is_placeholder = _is_placeholder(address, fragment) or _is_subscript(data, link)
+    is_placeholder = _is_placeholder(address, fragment) or _is_no_real_link(data, link)
     return LocalLink(span, written, path, _unquoted(fragment), link.is_image, is_placeholder, has_backslash)
 
 
@@ -75,9 +92,11 @@ def _is_placeholder(address: str, fragment: str) -> bool:
     return bool(is_bare_word or re.search(_PLACEHOLDER, address or fragment))
 
 
-def _is_subscript(data: bytes, link: Link) -> bool:
-    """Whether this is code without backticks, such as `handlers[kind](event.data)`."""
-    return data.startswith(b"[", link.start) and data[max(0, link.start - 1) : link.start].isalnum()
+def _is_no_real_link(data: bytes, link: Link) -> bool:
+    """Whether this shows the syntax, or is code without backticks, such as `handlers[kind](event.data)`."""
+    is_subscript = data.startswith(b"[", link.start) and data[max(0, link.start - 1) : link.start].isalnum()
+    is_code = is_subscript and not link.target.endswith(".md")
+    return is_code or re.fullmatch(_SYNTAX_LESSON, data[link.start : link.end]) is not None
 
 
 def _target_span(data: bytes, link: Link) -> Span:

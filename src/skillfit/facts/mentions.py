@@ -7,13 +7,19 @@ from typing import NamedTuple
 
 from skillfit.core.spans import Span
 from skillfit.facts.links import local_links
-from skillfit.facts.samples import is_in_sample
+from skillfit.facts.samples import is_announced_as_sample, is_in_sample
 from skillfit.facts.scan import Pattern
 from skillfit.model.document import Document
 
 BUNDLE_FOLDERS = ("scripts", "references", "reference", "assets", "templates", "examples", "resources")
 
-_BUNDLED_PATH = Pattern(rf"[` ](?:\./)?((?:{'|'.join(BUNDLE_FOLDERS)})/[\w./-]*\w\.[A-Za-z]\w*)[` ]")
+_SKILL_ROOT = r"(?:\.|\{baseDir\}|\$\{?(?:CLAUDE_)?SKILL_DIR\}?)/"
+_BUNDLED_PATH = Pattern(
+    rf"""[` "](?:{_SKILL_ROOT})?((?:{"|".join(BUNDLE_FOLDERS)})/[\w./-]*\w\.[A-Za-z]\w*)[` "#]"""
+)
+_TO_BE_USED = rb"(?i)\b(?:run|see|read|use|load|consult|refer to|this skill's):? `[^`\n]*$"
+_IN_THE_USERS_PROJECT = rb"(?i)\b(?:your|their|user's (?:project|repo|repository)|exists?)\b[^.]{0,40}$"
+_TO_BE_MADE = rb"(?i)\b(?:create|write|save|generate)s?\b[^.,:`\n]{0,30}`(?:\./)?$"
 _NOT_ITS_OWN_BEFORE = (
     rb"(?i)\b(?:creat|writ|sav|generat|add|output|produc|emit|stor|put|plac|scaffold|mov|extract|split)\w*\b"
     rb"(?:[^.]|\.\w)*$|\b(?:your|their|if|no|form)\b[^.]{0,40}$|(?:'s|\bskill|\ban?)\W*$|\xe2\x86\x92 `$"
@@ -42,11 +48,21 @@ def is_someone_elses(document: Document, span: Span) -> bool:
     data = document.data
     paragraph = data[max(0, span.start - _REACH) : span.start].rpartition(b"\n\n")[2]
     sentence = re.split(rb"\n\s*(?:[-*|]|\d+\.) ", paragraph)[-1]
-    return bool(
-        re.search(_STAND_IN, span.of(data))
-        or re.search(_NOT_ITS_OWN_BEFORE, sentence)
-        or re.match(_NOT_ITS_OWN_AFTER, data[span.end : span.end + _REACH])
-        or is_in_sample(document, span.start)
+    after = data[span.end : span.end + _REACH]
+    if re.search(_STAND_IN, span.of(data)) or re.match(_NOT_ITS_OWN_AFTER, after):
+        return True
+    if re.search(_TO_BE_USED, sentence):  # "run `…`" outweighs other verbs, and the heading
+        is_the_users = re.search(_IN_THE_USERS_PROJECT, sentence) is not None
+        return is_the_users or is_announced_as_sample(document, span.start)
+    return bool(re.search(_NOT_ITS_OWN_BEFORE, sentence) or is_in_sample(document, span.start))
+
+
+def paths_to_be_made(document: Document) -> frozenset[str]:
+    """The bundled-looking paths that a text tells the agent to create."""
+    return frozenset(
+        path
+        for span, path in bundled_looking_paths(document)
+        if re.search(_TO_BE_MADE, document.data[max(0, span.start - 50) : span.start])
     )
 
 

@@ -5,10 +5,21 @@ import re
 from skillfit.model.document import Document
 from skillfit.syntax.markdown import heading_text
 
-_TEMPLATE_FILE = r"(?i)(?:^|/)(?:assets|fixtures?)/|(?:^|[/_.-])(?:templates?|boilerplate)(?:[/_.-]|$)"
+_TEMPLATE_FILE = (
+    r"(?i)(?:^|/)(?:assets|fixtures?)/"
+    r"|(?:^|[/_.-])(?:templates?|boilerplate|(?:sample|example|expected)[_-](?:output|report)s?)(?:[/_.-]|$)"
+)
 _EXAMPLE_FILE = r"(?i)(?:^|[/_.-])(?:samples?|examples?)(?:[/_.-]|$)"
 _SAMPLE_HEADING = r"(?i)\b(?:templates?|samples?|examples?|output|format)\b|示例|模板|出力|テンプレート|例"
-_SAMPLE_LEAD = rb"(?i)\b(?:e\.g\.|(?:for example|such as|like this|format)\b|examples?\**:)(?:[^.]|\.\S)*$"
+_SAMPLE_LEAD = (
+    rb"(?i)\b(?:e\.g\.|(?:for example|such as|like this|format|(?:add|append|insert) this \w+)\b|examples?\**:"
+    rb"|like !?\[|(?:good|bad|wrong|correct|incorrect)\**:)(?:[^.]|\.\S)*$"
+)
+# A line that ends in a colon, and the quotation or list below it, as far as the place in question.
+_SAMPLE_BLOCK = (
+    rb"(?i)\b(?:example|sample|like this|prints|(?:reply|respond|answer) with)\b[^\n.]{0,30}:\**\n+"
+    rb"(?: *[>*-][^\n]*\n)* *(?:>|[*-] )[^\n]*\Z"
+)
 _LINE_REACH = 400
 
 
@@ -22,9 +33,21 @@ def is_sample_file(path: str) -> bool:
     return is_template_file(path) or re.search(_EXAMPLE_FILE, path) is not None
 
 
+def is_announced_as_sample(document: Document, offset: int) -> bool:
+    """Whether words on a place's line, or above its quotation or list, announce an example."""
+    before = document.data[max(0, offset - _LINE_REACH) : offset]
+    return bool(re.search(_SAMPLE_LEAD, before.rpartition(b"\n")[2]) or re.search(_SAMPLE_BLOCK, before))
+
+
+def is_in_quoted_sample(document: Document, offset: int) -> bool:
+    """Whether a place lies in a block quotation that shows an example."""
+    line = document.data[max(0, offset - _LINE_REACH) : offset].rpartition(b"\n")[2]
+    return line.lstrip().startswith(b">") and is_announced_as_sample(document, offset)
+
+
 def is_in_sample(document: Document, offset: int) -> bool:
-    """Whether a place lies under a heading, or after words on its line, that announce an example."""
-    if re.search(_SAMPLE_LEAD, document.data[max(0, offset - _LINE_REACH) : offset].rpartition(b"\n")[2]):
+    """Whether a place lies after words, or under a heading, that announce an example."""
+    if is_announced_as_sample(document, offset):
         return True
     heading = document.markdown.heading_before(offset) if document.is_markdown else None
     if not heading or heading is document.markdown.headings[0] or heading.end - heading.start > _LINE_REACH:

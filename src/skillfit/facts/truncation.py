@@ -23,7 +23,7 @@ def cut_by_comment(data: bytes, value: Node, *, is_prose: bool) -> Cut | None:
         return None
     lost, is_long = comment[1].decode(), len(value.text.split()) >= _PROSE_WORDS or not value.text.isascii()
     is_glued = not lost[1].isspace()  # `#general`, `#1`
-    if value.text.endswith(_SENTENCE_ENDS):
+    if value.text.rstrip(")\"'”）」").endswith(_SENTENCE_ENDS):
         is_cut = is_sure = lost[1].isdigit() or (is_glued and lost.endswith(_SENTENCE_ENDS))
     else:
         is_sure = is_glued or lost.endswith(_SENTENCE_ENDS) or bool(re.search(_MID_SENTENCE, value.text))

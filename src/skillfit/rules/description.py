@@ -15,6 +15,7 @@ from skillfit.rules.base import skill_rule
 from skillfit.syntax.yaml_nodes import Node
 
 _JUDGED_CHARACTERS = 4 * MAX_DESCRIPTION_LENGTH  # no host shows the model more
+_SAY_WHEN = 'add a sentence such as "Use when the user asks to…"'
 
 
 def _real_description(skill: Skill) -> Node | None:
@@ -115,14 +116,11 @@ def description_trigger(skill: Skill) -> Iterator[Problem]:
         if says_only_when(text):
             message = "the description says when to use the skill, but not what it does"
             yield Problem(node.span, message, "open with a sentence on what it does", Severity.NOTE)
+    elif is_vague(text):
+        yield Problem(node.span, "nothing in the description tells an agent when to use the skill", _SAY_WHEN)
     elif language_of(text) != "other":
-        help_ = 'add a sentence such as "Use when the user asks to…"'
-        if is_vague(text):
-            yield Problem(node.span, "nothing in the description tells an agent when to use the skill", help_)
-        else:
-            yield Problem(
-                node.span, "the description does not say when to use the skill", help_, Severity.NOTE
-            )
+        message = "the description does not say when to use the skill"
+        yield Problem(node.span, message, _SAY_WHEN, Severity.NOTE)
 
 
 def _is_manual(skill: Skill) -> bool:

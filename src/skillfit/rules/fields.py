@@ -26,6 +26,7 @@ _WANTED: dict[Kind, str] = {
 }
 _NOT_EMPTY = ("allowed-tools", "argument-hint", "disable-model-invocation")  # Copilot drops the skill
 _SHORTEST_FUZZY_KEY = 7  # a shorter key that is one letter off is usually a word of its own
+_WORDS_OF_THEIR_OWN = ("content", "contest")  # one letter from `context`
 
 
 @skill_rule("field-required", Severity.ERROR, structural=True)
@@ -143,7 +144,7 @@ def _meant_key(key: str) -> str | None:
         letters[:i] + letters[i + 1] + letters[i] + letters[i + 2 :] for i in range(min(len(letters), 30) - 1)
     )
     match = next((word for word in (letters, *swaps) if word in known), None)
-    if not match and len(letters) >= _SHORTEST_FUZZY_KEY:
+    if not match and len(letters) >= _SHORTEST_FUZZY_KEY and letters not in _WORDS_OF_THEIR_OWN:
         match = closest(letters, (word for word in known if abs(len(word) - len(letters)) <= 2), cutoff=0.85)
     return known[match] if match else None
 

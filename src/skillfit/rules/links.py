@@ -9,10 +9,10 @@ from skillfit.core.findings import Problem, Severity
 from skillfit.core.spans import FILE_START, Span
 from skillfit.core.text import closest, quoted
 from skillfit.facts.anchors import anchors
-from skillfit.facts.links import LocalLink, local_links
-from skillfit.facts.mentions import BUNDLE_FOLDERS, bundled_looking_paths, is_someone_elses
+from skillfit.facts.links import LocalLink, local_links, machine_links
+from skillfit.facts.mentions import BUNDLE_FOLDERS, bundled_looking_paths, is_someone_elses, paths_to_be_made
 from skillfit.facts.roots import ships_with
-from skillfit.facts.samples import is_in_sample, is_sample_file, is_template_file
+from skillfit.facts.samples import is_in_quoted_sample, is_in_sample, is_sample_file, is_template_file
 from skillfit.model.document import Document
 from skillfit.model.skill import Skill
 from skillfit.rules.base import file_rule
@@ -68,8 +68,10 @@ def _points_into_users_project(link: LocalLink, document: Document, skill: Skill
         return True
     folder = posixpath.normpath(link.target).split("/")[0]
     is_own = folder in BUNDLE_FOLDERS or folder in skill.subfolders or link.path.endswith("/SKILL.md")
-    if is_own or re.search(_SENDS_THE_READER, document.data[max(0, link.span.start - 120) : link.span.start]):
+    if is_own:
         return False
+    if re.search(_SENDS_THE_READER, document.data[max(0, link.span.start - 120) : link.span.start]):
+        return is_in_quoted_sample(document, link.span.start)
     return is_sample_file(document.path) or is_in_sample(document, link.span.start)
 
 
@@ -81,7 +83,9 @@ def _missing_mentions(document: Document, skill: Skill, reported: set[str]) -> I
             continue
         if skill.look_up(path).kind != "missing" or not document.markdown.code_span_at(span.start):
             continue
-        if not is_someone_elses(document, span) and not _is_nearby(document, span, skill):
+        if is_someone_elses(document, span) or path in document.fact(paths_to_be_made):
+            continue
+        if not _is_nearby(document, span, skill):
             help_ = _advice(path, None, skill) if len(reported) < _SUGGESTIONS else _ADD_IT
             reported.add(path)
             yield Problem(span, f"{path} is not in the skill", help_, Severity.WARNING, subject=path)
@@ -146,16 +150,20 @@ def path_escape(document: Document, skill: Skill) -> Iterator[Problem]:
 
     Skills are installed folder by folder, so the target will be missing for anyone else. It is a note when the
     target is in the same repository or plugin, which is often installed whole. A symlink that leaves what was
-    searched is not read. A link to a file that does not exist at all is `link-broken`.
+    searched is not read. A relative link to a file that does not exist at all is `link-broken`.
     """
     for link in document.fact(local_links):
-        if link.leaves_skill and not link.is_placeholder and not link.has_backslash:
+        comes_back = link.path.startswith(f"../{skill.folder.name}/")
+        if link.leaves_skill and not (comes_back or link.is_placeholder or link.has_backslash):
             kind = skill.look_up(link.path).kind
             if kind != "missing" and not (
                 kind == "unknown" and _points_into_users_project(link, document, skill)
             ):
                 is_shipped = kind != "unknown" and ships_with(skill.folder, link.path)
                 yield _escape(link.target.partition("#")[0], "is", is_shipped)._replace(span=link.span)
+    for absolute in machine_links(document):
+        if not is_sample_file(document.path) and not is_in_sample(document, absolute.start):
+            yield _escape(absolute.target, "is", is_shipped=False)._replace(span=absolute.span)
     for symlink in skill.folder.symlinks if document is skill.entry else ():
         is_shipped = symlink.followed or (not skill.folder.fence and ships_with(skill.folder, symlink.path))
         problem = _escape(symlink.path, f"is a link to {symlink.target},", is_shipped)

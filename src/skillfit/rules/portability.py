@@ -17,8 +17,8 @@ from skillfit.rules.base import file_rule
 from skillfit.syntax.markdown import heading_text
 
 _HISTORY_HEADING = (
-    r"(?i)change ?log|history|release notes|what's new|old patterns|legacy|references|bibliography|citations?|sources"
-    r"|further reading|^\W*v?\d+\.\d+"
+    r"(?i)change ?log|(?:^\W*|(?:version|revision|release|change|update|document) )history|release notes|what's new"
+    r"|old patterns|legacy|\breferences|bibliography|citations?|(?<!data )\bsources|further reading|^\W*v?\d+\.\d+"
 )
 _VENDORED_BYTES = 20_000
 

@@ -29,6 +29,8 @@ _OPENERS = {
     ">": "opens a block, whose text must start on the next line",
     **dict.fromkeys("@`%,]}", "is reserved"),
 }
+_AFTER_A_HEADING = rb"\n\n#{1,6} [^\n]+\n+\Z"
+_REAL_COMMENT = rb"(?<=[.!?\]])[ \t]+# "  # after a finished sentence or a bracket group
 _QUOTE_IT = "put the value in quotes"
 _TEXT_KEYS = ("name", "description", "when_to_use", "compatibility", "argument-hint", "license")
 
@@ -96,7 +98,7 @@ def _values(data: bytes) -> Iterator[_Value]:
 def _blame(data: bytes, value: _Value, limits: Limits) -> _Culprit | None:
     text = value.span.of(data)
     if value.key is None:
-        return None if text in ("---", "...") else _Culprit(value, _stray_line(text, value.span))
+        return None if text in ("---", "...") else _Culprit(value, _stray_line(data, value.span))
     if text.startswith("*") and f"&{text[1:]}".encode() in data:
         return None
     lead = "- " if value.key == "-" else "key: "
@@ -169,7 +171,8 @@ def _bad_quoting(data: bytes, span: Span, owner: str) -> YamlFault:
     return YamlFault(at, message, "escape the inner quotes, or put the whole value in the other kind")
 
 
-def _stray_line(text: str, span: Span) -> YamlFault:
+def _stray_line(data: bytes, span: Span) -> YamlFault:
+    text = span.of(data)
     if text.startswith(("<" * 7, "=" * 7, ">" * 7)):
         return YamlFault(span, "a merge conflict's marker is not YAML", "finish the merge")
     if re.match(r"[\w-]+：", text):
@@ -180,6 +183,9 @@ def _stray_line(text: str, span: Span) -> YamlFault:
         return YamlFault(span, "the space after the key's `:` is not an ordinary space", "retype it")
     if re.match(r"[\w-]+ ?=", text):
         return YamlFault(span, "the key is followed by `=`", "write `key: value`")
+    if re.search(_AFTER_A_HEADING, data[max(0, span.start - 200) : span.start]):
+        message = "the frontmatter is not closed before the body, so this line is read as YAML"
+        return YamlFault(span, message, "add a `---` line after the last field")
     return YamlFault(
         span,
         "this line is not `key: value`, and is not indented",
@@ -207,11 +213,18 @@ def _repair(data: bytes, culprits: list[_Culprit], limits: Limits) -> list[Edit]
     """Quote every culprit, provided that the text then parses and each reads back as typed."""
     if not culprits or not all(culprit.quotable for culprit in culprits):
         return []
-    typed = {culprit.value.span: culprit.value.span.of(data) for culprit in culprits}
+    spans = [_without_comment(data, culprit.value.span) for culprit in culprits]
+    typed = {span: span.of(data) for span in spans}
     edits = [Edit(span, quote_as_typed(text)) for span, text in typed.items()]
     root = build_tree(apply_edits(data, edits), 0, limits).root
     read = {" ".join(text.split()) for text in _texts(root)} if root else set()
     return edits if all(" ".join(text.split()) in read for text in typed.values()) else []
+
+
+def _without_comment(data: bytes, span: Span) -> Span:
+    last_line = max(span.start, line_at(data, span.end - 1).start)
+    comment = re.compile(_REAL_COMMENT).search(data, last_line, span.end)
+    return Span(span.start, comment.start()) if comment else span
 
 
 def _texts(node: Node) -> Iterator[str]:
