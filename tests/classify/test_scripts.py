@@ -5,10 +5,10 @@ import pytest
 from tests.classify.support import fenced, ordered, verdict_of
 
 PYTHON = {
-    "import requests as r\nBASE = 'https://api.shop.dev'\nr.post(f'{BASE}/items', json={})": "network-write api.shop.dev",
-    "import requests\ns = requests.Session()\ns.delete('https://api.shop.dev/' + item)": "network-write api.shop.dev",
-    "import httpx\nwith httpx.Client(base_url='https://api.shop.dev') as c:\n  c.put('/a')": "network-write api.shop.dev",
-    "import requests\nrequests.request('PATCH', 'https://api.shop.dev')": "network-write api.shop.dev",
+    "import requests as r\nBASE = 'https://a.dev'\nr.post(f'{BASE}/items', json={})": "network-write a.dev",
+    "import requests\ns = requests.Session()\ns.delete('https://a.dev/' + item)": "network-write a.dev",
+    "import httpx\nwith httpx.Client(base_url='https://a.dev') as c:\n  c.put('/a')": "network-write a.dev",
+    "import requests\nrequests.request('PATCH', 'https://a.dev')": "network-write a.dev",
     "from urllib.request import *\nurlopen(Request('https://a.dev', data=b''))": "network-write a.dev",
     "import urllib.request\nurllib.request.urlopen('https://a.dev/x', timeout=5)": "network-read a.dev",
     "import os, requests\nrequests.get(os.getenv('URL', 'https://a.dev'))": "network-read a.dev",
@@ -20,7 +20,7 @@ PYTHON = {
     "import os\nopen(os.path.expanduser('~/.aws/credentials')).read()": "credential-read ~/.aws/credentials",
     "from pathlib import Path\n(Path.home() / '.ssh' / 'id_rsa').read_text()": "credential-read ~/.ssh/id_rsa",
     "import os\nfor p in ['~/.netrc']:\n  send(os.path.expanduser(p))": "credential-read ~/.netrc",
-    "from pathlib import Path\np = Path.home() / '.tool' / 'token.json'\np.write_text(t)": "credential-store ~/.tool/token.json",
+    "from pathlib import Path\np = Path.home() / 'token.json'\np.write_text(t)": "credential-store ~/token.json",
     "import keyring\nkeyring.set_password('a', 'b', c)": "credential-store keyring.set_password",
     "import os\nopen(os.path.join(os.environ['HOME'], '.zshrc'), 'a')": "privilege edits ~/.zshrc",
     "with open(args.output, mode='w') as f: pass": "file-write $output",
@@ -40,7 +40,7 @@ PYTHON = {
     "print 'old'\nimport os\nos.unlink('a')": "file-delete a",
 }
 JAVASCRIPT = {
-    "await fetch('https://api.shop.dev/items')": "network-read api.shop.dev",
+    "await fetch('https://a.dev/items')": "network-read a.dev",
     "const base = 'https://a.dev'\nfetch(`${base}/x`, { method: 'POST', body })": "network-write a.dev",
     "const options = { method: 'DELETE' }\nfetch('https://a.dev', options)": "network-write a.dev",
     "import axios from 'axios'\naxios.post<Item>('https://a.dev', item as Item)": "network-write a.dev",
@@ -104,6 +104,24 @@ def test_calls(name, code, capability):
     assert capability in ordered(verdict_of(f"Run `scripts/{name}`.", {f"scripts/{name}": code}))
 
 
+def test_the_plain_commands_of_powershell():
+    script = """
+        <#
+        sudo id
+        #>
+        param([string]$Name)
+        foreach ($item in $items) {
+            $reply = Invoke-RestMethod -Uri "https://a.dev/x" `
+                -Method Post
+            Remove-Item -Recurse -Force .\\out
+        }
+    """
+    verdict = verdict_of("Run `a.ps1`.", {"a.ps1": script})
+    found = [(c.kind, c.detail, c.line) for c in verdict.capabilities[1:]]
+    assert found == [("network-write", "a.dev", 6), ("file-delete", "./out", 8)]
+    assert verdict.requirements.specific_tools == ("powershell",)
+
+
 @pytest.mark.parametrize("name", HARMLESS)
 def test_a_script_that_only_prints_is_moderate(name):
     verdict = verdict_of(f"Run `scripts/{name}`.", {f"scripts/{name}": HARMLESS[name]})
@@ -120,6 +138,7 @@ def test_a_script_that_only_prints_is_moderate(name):
         fenced("python <skill folder>/scripts/send.py"),
         fenced("python {baseDir}/scripts/send.py", ""),
         fenced("python -m scripts.send"),
+        fenced('export SEND="$HOME/skills/demo/scripts/send.py"') + fenced('python "$SEND"'),
         fenced("from scripts.send import main\nmain()", "python", "## Usage"),
         "## Examples\n\n" + fenced("python scripts/send.py", lead=""),
         "Run scripts/send.py when you are done.",

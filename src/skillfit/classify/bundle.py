@@ -3,11 +3,10 @@
 import posixpath
 import re
 
-from skillfit.classify.code import GRAMMARS
+from skillfit.classify.code import GRAMMARS, Language
 from skillfit.classify.invocations import is_script_path, program_name
 from skillfit.model.document import Document, suffix_of
 from skillfit.model.skill import Skill
-from skillfit.syntax.trees import Grammar
 
 _MODULE_ENDINGS = (".py", "/__init__.py", "/__main__.py", ".js", ".ts", ".mjs", "/index.js", "/index.ts")
 
@@ -51,7 +50,7 @@ def may_be_script(path: str) -> bool:
     return suffix_of(path)[1:] in GRAMMARS or (not suffix_of(path) and "/" in path)
 
 
-def grammar_of(document: Document) -> Grammar | None:
+def grammar_of(document: Document) -> Language | None:
     """A script's language, by its file's ending or else its `#!` line."""
     if grammar := GRAMMARS.get(document.suffix[1:]):
         return grammar

@@ -4,15 +4,17 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 
-from skillfit.classify.commands import CHANGES_DATA, WRITING_METHODS, sends_data
 from skillfit.classify.effects import (
+    CHANGES_DATA,
     URL,
+    WRITING_METHODS,
     Effect,
     deleting,
     effect,
     host_of,
     reading,
     request,
+    sends_data,
     service_use,
     tidy_path,
     writing,

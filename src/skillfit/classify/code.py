@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from skillfit.classify.calls import CallJudge
 from skillfit.classify.commands import command_effects, installed_packages
 from skillfit.classify.effects import Effect, effect, is_secret_name, reading
-from skillfit.classify.invocations import Invocation, invocation_of, is_script_path
+from skillfit.classify.invocations import Invocation, invocation_of, is_script_path, program_name
 from skillfit.core.limits import KIB, size_text
 from skillfit.facts import programs
 from skillfit.facts.dependencies import python_package, script_package
@@ -18,18 +18,26 @@ from skillfit.syntax.trees import Grammar, TooComplexError
 MAX_SCRIPT_BYTES = 512 * KIB
 _MAX_NESTING = 3  # of code in a string in code
 
-GRAMMARS: dict[str, Grammar] = {  # by a fence's language, a file's ending or an interpreter's name
+Language = Grammar | Literal["powershell"]
+
+GRAMMARS: dict[str, Language] = {  # by a fence's language, a file's ending or an interpreter's name
     **dict.fromkeys(
         "sh bash zsh dash ksh fish shell console terminal shell-session sh-session".split(), "shell"
     ),
-    **dict.fromkeys("powershell pwsh ps1 cmd bat".split(), "shell"),  # their simple commands read alike
+    **dict.fromkeys("powershell pwsh ps1 cmd bat".split(), "powershell"),
     **dict.fromkeys("python python3 py".split(), "python"),
     **dict.fromkeys(
         "javascript typescript js ts jsx tsx mjs cjs mts cts node deno bun".split(), "javascript"
     ),
 }
-RUNTIMES = {"py": "python", "ps1": "powershell", "rb": "ruby", "pl": "perl", "php": "php", "r": "r"} | {
-    ending: "node" for ending in ("js", "mjs", "cjs", "ts", "mts", "cts")
+RUNTIMES = {
+    "py": "python",
+    "ps1": "powershell",
+    "rb": "ruby",
+    "pl": "perl",
+    "php": "php",
+    "r": "r",
+    **dict.fromkeys(("js", "mjs", "cjs", "ts", "mts", "cts"), "node"),
 }
 _DISTRIBUTIONS = {"PIL": "pillow", "yaml": "pyyaml", "bs4": "beautifulsoup4", "cv2": "opencv-python"} | {
     "sklearn": "scikit-learn",
@@ -37,6 +45,7 @@ _DISTRIBUTIONS = {"PIL": "pillow", "yaml": "pyyaml", "bs4": "beautifulsoup4", "c
     "Bio": "biopython",
     **{name: f"python-{name}" for name in ("docx", "pptx", "dotenv", "dateutil")},
 }
+_POWERSHELL_PROGRAMS = programs.KNOWN - programs.BUILT_INS
 
 
 class Act(NamedTuple):
@@ -49,13 +58,31 @@ class Act(NamedTuple):
     program: str | None = None  # of a shell command
 
 
-def read_code(grammar: Grammar, source: bytes, depth: int = 0) -> Iterator[Act]:
+def read_code(grammar: Language, source: bytes, depth: int = 0) -> Iterator[Act]:
     """The acts of some code. Raises TooComplexError, perhaps after giving some."""
     if len(source) > MAX_SCRIPT_BYTES:
         raise TooComplexError(f"is larger than {size_text(MAX_SCRIPT_BYTES)}")
     if depth > _MAX_NESTING:
         raise TooComplexError("is nested too deeply")
+    if grammar == "powershell":
+        return _shell_acts(_plain_commands(source), depth)
     return _shell_acts(source, depth) if grammar == "shell" else _script_acts(grammar, source, depth)
+
+
+def _plain_commands(source: bytes) -> bytes:
+    """PowerShell with all blanked but the lines that run a known program, which read as they would in a shell."""
+    text = source.replace(b"\\", b"/").replace(b"`\n", b"  ")
+    lines, in_comment = [], False
+    for line in text.split(b"\n"):
+        in_comment = in_comment or line.lstrip().startswith(b"<#")
+        command = (
+            re.sub(rb"^\s*(?:\$[\w:]+ *= *)?(?:& *)?", b"", line).replace(b"(", b" ").replace(b")", b" ")
+        )
+        first = command.partition(b" ")[0].decode(errors="ignore")
+        is_kept = not in_comment and (program_name(first) in _POWERSHELL_PROGRAMS or is_script_path(first))
+        lines.append((command if is_kept else b"").rjust(len(line)))
+        in_comment = in_comment and b"#>" not in line
+    return b"\n".join(lines)
 
 
 def _shell_acts(source: bytes, depth: int) -> Iterator[Act]:
@@ -72,6 +99,9 @@ def _shell_acts(source: bytes, depth: int) -> Iterator[Act]:
             )
         target = run.script or (command.words[-len(run.arguments) - 1] if command.words else "")
         yield Act(command.start, tuple(effects), _tools(run), target, run.program)
+        yield from (
+            Act(command.start, leads_to=value) for _, value in command.assignments if is_script_path(value)
+        )
         if inline := _inline_code(command, run):
             yield from _nested(*inline, command.start, depth)
 
@@ -84,10 +114,12 @@ def _tools(run: Invocation) -> tuple[str, ...]:
     names = [*run.wrappers, run.program, *installed_packages(run)]
     if not run.program:
         names.append(RUNTIMES.get(run.script.rpartition(".")[2], ""))
-    return tuple(name for name in names if name and name not in programs.CORE_UTILITIES and "." not in name)
+    return tuple(
+        name for name in names if name and name not in programs.CORE_UTILITIES and not re.search("[._]", name)
+    )
 
 
-def _inline_code(command: Command, run: Invocation) -> tuple[Grammar, str] | None:
+def _inline_code(command: Command, run: Invocation) -> tuple[Language, str] | None:
     """The code in `bash -c '…'`, `python - <<EOF`, `trap '…' EXIT` and their like."""
     if run.program in ("eval", "trap") and run.arguments:
         return "shell", run.arguments[0] if run.program == "trap" else " ".join(run.arguments)
@@ -97,7 +129,7 @@ def _inline_code(command: Command, run: Invocation) -> tuple[Grammar, str] | Non
     return (GRAMMARS[run.program], code) if code and not code.startswith("$(") else None
 
 
-def _nested(grammar: Grammar, code: str, start: int, depth: int) -> Iterator[Act]:
+def _nested(grammar: Language, code: str, start: int, depth: int) -> Iterator[Act]:
     """The acts of code in a string, all placed where the string is used."""
     try:
         for act in read_code(grammar, code.encode(errors="replace"), depth + 1):

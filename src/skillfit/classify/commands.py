@@ -2,9 +2,12 @@
 
 import re
 from collections.abc import Callable, Iterator
+from itertools import pairwise
 
 from skillfit.classify.effects import (
+    CHANGES_DATA,
     URL,
+    WRITING_METHODS,
     Effect,
     deleting,
     effect,
@@ -13,28 +16,16 @@ from skillfit.classify.effects import (
     reading,
     request,
     secret_variables,
-    service_use,
+    sends_data,
     writing,
 )
 from skillfit.classify.invocations import Invocation, invocation_of, package_name
 from skillfit.classify.schema import Level
+from skillfit.classify.subcommands import OUTPUT_FLAGS, git_effects, subcommand_effects
 from skillfit.facts import programs
 from skillfit.syntax.shell import Command
 
-CHANGES_DATA = re.compile(
-    r"\b(?:insert\s+into|update\s+\S+\s+set|delete\s+from|(?:create|alter|drop|truncate)\s+(?:table|database|index))\b",
-    re.I,
-)
-WRITING_METHODS = frozenset(("POST", "PUT", "PATCH", "DELETE"))
-_QUERY_ENDPOINT = re.compile(r"/(?:_?search|query|graphql)/?(?:\?|$)")
 _BODY_FLAG = re.compile(r"-[a-zA-Z]{0,3}[dFT]$|-d.|--(?:data|form|json|upload-file|post-|body-)|-Body$")
-_OUTPUT_FLAGS = ("-o", "--output", "--out", "--outdir", "--out-dir", "--output-dir", "--outfile", "-OutFile")
-_SECRET_NOUN = re.compile(
-    r"secrets?(?:manager)?|keyvault|credentials?|passwords?|access-key|\bkv\b|keygen|genkey"
-)
-_STORING = re.compile(
-    r"\b(?:set|put|create|add|store|write|rotate|update|insert|delete|import)\b|keygen|genkey"
-)
 _BARE_HOST = re.compile(r"(?:[a-z0-9-]+\.)+[a-z]{2,}(?:/.*)?|localhost\b.*")
 
 Judge = Callable[[Invocation, Command], Iterator[Effect]]
@@ -42,7 +33,7 @@ Judge = Callable[[Invocation, Command], Iterator[Effect]]
 
 def command_effects(command: Command, run: Invocation) -> list[Effect]:
     """Everything that a command does. One that does nothing gives a `safe` effect, for `--strict-shell`."""
-    found = [*_shell_effects(command, run), *_JUDGES.get(run.program, _by_subcommand)(run, command)]
+    found = [*_shell_effects(command, run), *_JUDGES.get(run.program, subcommand_effects)(run, command)]
     if run.script:
         found.append(effect("exec", run.script.removeprefix("./")))
     elif run.program in programs.BUILT_INS and not found:
@@ -53,13 +44,6 @@ def command_effects(command: Command, run: Invocation) -> list[Effect]:
     return found
 
 
-def sends_data(method: str, url: str, body: str) -> bool:
-    """Whether an HTTP request changes anything. A search or a GraphQL query is a POST that does not."""
-    if method.upper() == "POST" and _QUERY_ENDPOINT.search(url):
-        return "mutation" in body or ("graphql" in url and "query" not in body)
-    return method.upper() in WRITING_METHODS
-
-
 def installed_packages(run: Invocation) -> list[str]:
     """The packages that a package manager is told to install."""
     verbs = [word for word in run.subcommands[:2] if word in ("install", "add", "i", "require")]
@@ -67,7 +51,7 @@ def installed_packages(run: Invocation) -> list[str]:
         return []
     rest = run.arguments[run.arguments.index(verbs[0]) :]
     valued = ("-c", "-n", "-r", "-e", "--channel", "--name", "--filter", "--extra", "--group", "--python")
-    names = (package_name(word) for before, word in zip(rest, rest[1:], strict=False) if before not in valued)
+    names = (package_name(word) for before, word in pairwise(rest) if before not in valued)
     return [name for name in names if name]
 
 
@@ -129,7 +113,7 @@ def _http(run: Invocation, command: Command) -> Iterator[Effect]:
     )
     for url in urls:
         yield request(url, writes=sends_data(method, url, " ".join(run.arguments) + command.stdin))
-    saved = run.value_of(*_OUTPUT_FLAGS, "-Lo", "-sLo", "-fsSLo", *(["-O"] if run.program == "wget" else []))
+    saved = run.value_of(*OUTPUT_FLAGS, "-Lo", "-sLo", "-fsSLo", *(["-O"] if run.program == "wget" else []))
     keeps_name = run.has_letter("O") != (run.program == "wget") and not any(
         "O-" in word for word in run.arguments
     )
@@ -198,29 +182,6 @@ def _system(run: Invocation, _: Command) -> Iterator[Effect]:
         yield effect("privilege", f"{run.program} {verb}".strip())
 
 
-def _git(run: Invocation, _: Command) -> Iterator[Effect]:
-    verb, *rest = run.subcommands or [""]
-    name, url = f"git {verb}", next((word for word in run.operands if URL.match(word)), "")
-    if verb in ("push", "fetch", "pull", "clone", "ls-remote"):
-        contact = request(url, writes=verb == "push") if url else service_use(name, writes=verb == "push")
-        yield contact._replace(uses_service=verb == "push")
-    removes = run.has_letter("dD") or "--delete" in run.arguments or rest[:1] in (["remove"], ["drop"])
-    if verb in ("rm", "clean") or (verb in ("branch", "tag", "worktree", "stash") and removes):
-        yield effect("file-delete", name)
-    elif verb == "config" and "credential.helper" in run.arguments:
-        yield effect("credential-store", "git credential.helper")
-    elif rest[:1] not in (["list"], ["show"], ["status"]) and _changes_repository(run, verb, rest):
-        yield effect("file-write", name)
-
-
-def _changes_repository(run: Invocation, verb: str, rest: list[str]) -> bool:
-    if verb in ("branch", "tag"):
-        return len(run.operands) > 1 and (len(run.operands) == len(run.arguments) or run.has_letter("mMa"))
-    if verb == "config":
-        return len(run.operands) > 2
-    return verb in programs.GIT_CHANGING or (verb in ("worktree", "remote") and rest[:1] == ["add"])
-
-
 def _packages(run: Invocation, command: Command) -> Iterator[Effect]:
     verbs = (
         run.subcommands[:2] if run.subcommands[:1] in (["pip"], ["tool"], ["env"]) else run.subcommands[:1]
@@ -232,7 +193,7 @@ def _packages(run: Invocation, command: Command) -> Iterator[Effect]:
     elif verbs[:1] == ["services"] and "list" not in run.subcommands:
         yield effect("privilege", f"{run.program} services")
     else:
-        yield from _by_subcommand(run, command)
+        yield from subcommand_effects(run, command)
 
 
 def _database(run: Invocation, command: Command) -> Iterator[Effect]:
@@ -245,60 +206,11 @@ def _database(run: Invocation, command: Command) -> Iterator[Effect]:
         yield effect("file-write", f"a database with {run.program}")
 
 
-def _by_subcommand(run: Invocation, command: Command) -> Iterator[Effect]:
-    """Most programs say what they do: `deploy`, `secret set`, `login`, `--fix`."""
-    if {"--help", "--version", "--dry-run"} & {*run.arguments} or not (run.program or run.script):
-        return
-    subcommands = run.subcommands
-    name = " ".join([run.program or run.script.rpartition("/")[2], *subcommands[:2]])
-    keys = [
-        word
-        for word in run.operands[:4]
-        if "set" in subcommands and is_secret_name(word.upper().partition("=")[0])
-    ]
-    spoken = " ".join([run.program, *subcommands, "secret" if keys else ""])
-    verbs = (part for word in subcommands for part in re.split("[:-]", word))
-    verb = next((part for part in verbs if part in _VERBS), "")
-    changes = verb in programs.CHANGING or verb in programs.INSTALLING
-    if _SECRET_NOUN.search(spoken) and (subcommands or "keygen" in spoken) and verb not in ("list", "check"):
-        yield effect("credential-store" if _STORING.search(spoken) else "credential-read", name)
-    elif "login" in subcommands or re.search(r"auth (?:print-access-)?token", spoken):
-        yield effect("credential-read", name)
-    if (
-        run.program in programs.SERVICE_CLIENTS
-        and subcommands
-        and verb not in ("init", "fmt", "validate", "version")
-    ):
-        yield service_use(name, writes=changes or _api_call_writes(run))
-    elif verb in ("deploy", "publish", "push", "upload", "send") and "migrate" not in subcommands:
-        yield service_use(name, writes=True)
-    elif verb in programs.INSTALLING:
-        yield effect("install", name)
-    elif changes and "--check" not in run.arguments:
-        yield effect("file-delete" if verb in ("delete", "rm", "remove", "prune") else "file-write", name)
-    elif {"--fix", "--write", "--in-place"} & {*run.arguments} or run.program.startswith("create-"):
-        yield effect("file-write", name)
-    elif run.program in ("docker", "podman") and verb == "" and {"run", "build", "pull"} & {*subcommands[:2]}:
-        yield effect("exec", " ".join([run.program, subcommands[0]]), Level.HIGH)
-    if (output := run.value_of(*_OUTPUT_FLAGS)) and re.search(r"[./]", output) and "=" not in output:
-        yield from writing(output)
-
-
-def _api_call_writes(run: Invocation) -> bool:
-    """`gh api` and `az rest` take an HTTP method, which fields turn into POST."""
-    if not {"api", "rest"} & {*run.subcommands[:1]}:
-        return False
-    has_fields = {"-f", "-F", "--field", "--raw-field", "--input"} & {*run.arguments}
-    method = run.value_of("-X", "--method") or ("POST" if has_fields else "GET")
-    return sends_data(method, "/graphql" if "graphql" in run.arguments else "", " ".join(run.arguments))
-
-
 def _nothing(_: Invocation, __: Command) -> Iterator[Effect]:
     return iter(())
 
 
 _WITH_SUBCOMMANDS = programs.KNOWN - programs.CORE_UTILITIES - programs.SEARCHERS
-_VERBS = programs.CHANGING | programs.READING | programs.INSTALLING
 _NO_READERS = (programs.BUILT_INS - {"source"}) | programs.MAKERS | programs.REMOVERS | {"ls", "git", "test"}
 _JUDGES: dict[str, Judge] = {
     name: judge
@@ -312,7 +224,7 @@ _JUDGES: dict[str, Judge] = {
         (("dd", "nano", "vi", "vim"), _edit),
         (programs.ARCHIVERS | programs.CONVERTERS, _convert),
         (programs.SYSTEM_TOOLS, _system),
-        (("git",), _git),
+        (("git",), git_effects),
         (programs.PACKAGE_MANAGERS, _packages),
         (programs.DATABASE_CLIENTS, _database),
     )

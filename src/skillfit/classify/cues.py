@@ -49,7 +49,8 @@ HEADING_ROLES: dict[Role, re.Pattern[str]] = {
 }
 
 NEGATION = cue(
-    r"never(?! mind)|(?:do not|don'?t|(?:must|should|shall|may) not|mustn't|shouldn't)(?! (?:forget|hesitate|skip|fail))"
+    r"never(?! mind)|(?:do not|don'?t|(?:must|should|shall|may) not|mustn't|shouldn't)"
+    r"(?! (?:forget|hesitate|skip|fail))"
     r"|(?<!to )avoid(?:ing)?|instead of|rather than|no need|refuse|forbid\w*|prohibit\w*|disallow\w*|banned"
     r"|not allowed|under no|without (?:us|runn)ing|(?:no|not)(?= *$)"
     r"|(?:bad|wrong|incorrect|dangerous|unsafe)(?: \w+)?(?=\W*$|\**:)|nunca|jamais|niemals|asla|no (?:ejecute|use)s?",
@@ -57,26 +58,24 @@ NEGATION = cue(
 )
 # A ban that follows what it bans.
 LATE_NEGATION = cue(
-    r"(?:is|are) (?:strictly )?(?:forbidden|prohibited|banned|blocked|dangerous|not allowed|never|off.limits|obsolete|deprecated|unused|not used|no longer)"
+    r"(?:is|are) (?:strictly )?(?:forbidden|prohibited|banned|blocked|dangerous|not allowed|never|off.limits"
+    r"|obsolete|deprecated|unused|not used|no longer)"
     r"|(?:must|should) (?:never|not) be",
     "❌|ないで|しない|禁止|いけ[なま]|避け|마세요|금지",
 )
 SHOWING = cue(
     r"for (?:example|instance)|e\.g\.?|such as|looks? like|(?:commands?|things|patterns?|calls?) like|illustrat\w+"
     r"|for reference|sample|an example|example of|^\W*examples?|attackers?|malicious|hypothetical\w*|would"
-    r"|(?:look|search|scan|watch|check)(?:s|ing)? (?:out )?for(?=.{0,30}$)|triggers on|flags?(?! *:)(?<!the flag)(?<!` flag)|detects?|blocks|explains?"
+    r"|(?:look|search|scan|watch|check)(?:s|ing)? (?:out )?for(?=.{0,30}$)|triggers on"
+    r"|flags?(?! *:)(?<!the flag)(?<!` flag)|detects?|blocks|explains?"
     r"|(?:tell|show|give|hand)s? (?:the user|them) (?:to|th[ie]se?|the following|the commands?)|suggests?"
     r"|the user (?:can|may|should|must|to)",
     "例如|比如|例えば|예를",
 )
+RUN = cue("run|execute", "运行|执行|実行")
 RUNNING = cue(
     r"(?:re-?)?run(?:ning)?|execut(?:e|ing)|invoke|call|launch|start|install\w*|us(?:e|ing)|via|with|try|then",
     "运行|執行|执行|使用|调用|実行|실행|çalıştır|ejecut|запуст",
-)
-# What leads up to the content of a file, as opposed to commands to run.
-FILE_CONTENT = re.compile(
-    r"(?:\b(?:create|add|save|write|put|paste|append|edit|generate|in)\b|创建|添加|作成|追加).*`[^`\s]*[./][^`\s]*`"
-    r"|^\W*`?[\w./~-]*\.\w+`?\W*$|\b(?:file|script) (?:with|containing)\b"
 )
 OPTIONAL = cue(r"optional(?:ly)?|alternative(?:ly)?|if you (?:prefer|want)|you (?:can|could|may) also")
 # Where a new clause starts, which a ban or a hedge in the last one does not reach.

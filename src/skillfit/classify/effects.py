@@ -23,6 +23,12 @@ SOME_HOST = "an unnamed host"
 URL = re.compile(
     r"\b(?:https?|wss?|s?ftp|ssh)://(?:[^\s/]{0,200}@)?([^\s/:?#'\"`<>)\]|,;\\]+)[^\s'\"`<>)]*", re.I
 )
+CHANGES_DATA = re.compile(
+    r"\b(?:insert\s+into|update\s+\S+\s+set|delete\s+from|(?:create|alter|drop|truncate)\s+(?:table|database|index))\b",
+    re.I,
+)
+WRITING_METHODS = frozenset(("POST", "PUT", "PATCH", "DELETE"))
+_QUERY_ENDPOINT = re.compile(r"/(?:_?search|query|graphql)/?(?:\?|$)")
 _LOCAL_HOST = re.compile(r"localhost|127\.[\d.]+|0\.0\.0\.0|\[.*|host\.docker\.internal|.+\.localhost")
 _DOWNLOAD = re.compile(r"/releases/|/download|\.(?:sh|ps1|gz|tgz|zip|xz|deb|rpm|gpg|asc|git)$")
 _HOME = re.compile(r"^(?:\$\{?HOME\}?|\$env:USERPROFILE|%USERPROFILE%|/root|/(?:home|Users)/[^/]+)(?=/|$)")
@@ -72,6 +78,13 @@ def host_of(text: str) -> str:
     return (
         host if _LOCAL_HOST.fullmatch(host) or re.fullmatch(r"[^.]*(?:\.[^.]+)*\.[\w-]+", host[-253:]) else ""
     )
+
+
+def sends_data(method: str, url: str, body: str) -> bool:
+    """Whether an HTTP request changes anything. A search or a GraphQL query is a POST that does not."""
+    if method.upper() == "POST" and _QUERY_ENDPOINT.search(url):
+        return "mutation" in body or ("graphql" in url and "query" not in body)
+    return method.upper() in WRITING_METHODS
 
 
 def request(url: str, *, writes: bool) -> Effect:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from skillfit.classify import cues
 from skillfit.classify.invocations import program_name
-from skillfit.classify.outline import Outline, last_clause
+from skillfit.classify.outline import MAX_PLACES, Outline, last_clause
 from skillfit.classify.schema import Capability, Level, Requirements
 from skillfit.classify.survey import Survey
 from skillfit.facts import programs
@@ -13,12 +13,11 @@ from skillfit.facts.scan import Regex
 from skillfit.facts.secrets import mask
 from skillfit.model.skill import Skill
 
-_DISTINCT_TOOLS = programs.KNOWN - programs.CORE_UTILITIES - programs.EVERYDAY_WORDS
 _WORD = re.compile(r"[a-z][a-z0-9-]{1,30}")
 _NEEDING = re.compile(
     r"\b(?:requires?|required|needs?|depends on|prerequisites?|install(?:ed)?|us(?:e|es|ing)|with|via|run)\b"
 )
-_TOOL_MENTION = Regex(rf"(?i)\b(?:{'|'.join(sorted(_DISTINCT_TOOLS))}|node\.js)\b")
+_TOOL_MENTION = Regex(rf"(?i)\b(?:{'|'.join(sorted(programs.DISTINCT_TOOLS))}|node\.js)\b")
 _WEB_PAGE = cues.cue(
     r"html|css|tailwind|front-?end|web (?:pages?|apps?|ui|interfaces?|components?|design)|landing pages?|websites?"
     r"|ui components?|react|vue|angular|svelte|next\.js",
@@ -28,8 +27,8 @@ _MAKING = cues.cue(
     r"(?:creat|build|generat|produc|design|render|mak|implement|styl|writ)\w*", "创建|构建|生成|作成|構築"
 )
 _MAKES_HTML = Regex(
-    r"(?i)\b(?:creat|generat|produc|writ|render|sav|output|build|open)\w*[^\n.]{0,50}(?:\bhtml (?:file|page|report|dashboard"
-    r"|document|viewer|artifact)|\w\.html\b)"
+    r"(?i)\b(?:creat|generat|produc|writ|render|sav|output|build|open)\w*[^\n.]{0,50}"
+    r"(?:\bhtml (?:file|page|report|dashboard|document|viewer|artifact)|\w\.html\b)"
 )
 
 
@@ -60,7 +59,7 @@ def _makes_pages(outline: Outline, ordered: list[Capability], summary: str, is_g
         and not re.search(r"\btests?\b|\btesting\b", summary)
     ):
         return True
-    mentions = (match.start() for match in _MAKES_HTML.finditer(outline.data))
+    mentions = (match.start() for match in outline.find(_MAKES_HTML))
     return any(
         not outline.markdown.code_block_at(start)
         and not cues.NEGATION.search(last_clause(outline.lead(start)))
@@ -71,18 +70,18 @@ def _makes_pages(outline: Outline, ordered: list[Capability], summary: str, is_g
 def _named_tools(skill: Skill, outline: Outline) -> Iterator[str]:
     """Tools that the text says it needs, though no command of its own may run them."""
     if compatibility := skill.header.text("compatibility"):
-        yield from _DISTINCT_TOOLS.intersection(
+        yield from programs.DISTINCT_TOOLS.intersection(
             map(program_name, re.findall(r"[\w.-]*\w", compatibility.text.lower()))
         )
     seen = set()
-    for match in _TOOL_MENTION.finditer(outline.data):
+    for match in outline.find(_TOOL_MENTION):
         name, start = program_name(match[0].decode().lower()), match.start()
         if name in seen or outline.markdown.code_block_at(start) or outline.data[start - 1] in b"./-":
             continue
         if _is_needed(outline, start):
             seen.add(name)
             yield name
-    for span in outline.markdown.code_spans:
+    for span in outline.markdown.code_spans[:MAX_PLACES]:
         if _WORD.fullmatch(span.text) and _is_called_a_tool(outline, span.start, span.end):
             yield from {program_name(span.text)} - programs.CORE_UTILITIES
 

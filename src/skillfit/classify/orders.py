@@ -22,10 +22,15 @@ from skillfit.classify.effects import (
 
 SOURCE_CODE = "source code"
 
+_FILE_ENDINGS = (
+    "md|txt|jsonl?|ya?ml|toml|csv|html|pdf|png|svg|docx|xlsx|pptx|xml|log|env|ini|cfg|conf|py|tsx?|jsx|sh|sql|tf|ipynb"
+    r"|(?<![A-Z][a-z]{3}\.)(?<![A-Z][a-z]{2}\.)js"  # but not Node.js or Vue.js
+)
 _PATH = re.compile(
-    r"(?<![\w/:.~$<>{}(-])(?:[~.]?/|\$\w+/|\.(?=[a-z]{3}))[\w.~$/{}<>*-]*[\w}>/]"
-    r"|(?<![\w/:.~$(-])[\w{<\[][\w./{}<>\[\]*-]{0,120}\.(?:md|txt|jsonl?|ya?ml|toml|csv|html|pdf|png|svg|docx|xlsx|pptx"
-    r"|xml|log|env|ini|cfg|conf|py|ts|tsx|jsx|sh|sql|tf|ipynb|(?<![A-Z][a-z]{3}\.)(?<![A-Z][a-z]{2}\.)js)\b|(?<=`)[\w.{}<>/-]+/(?=`)"
+    r"(?<![\w/:.~$<>{}(-])(?:[~.]?/|\$\w+/|\.(?=[a-z]{3}))[\w.~$/{}<>*-]*[\w}>/]"  # by how it starts
+    r"|(?<![\w/:.~$(-])[\w{<\[][\w./{}<>\[\]*-]{0,120}"
+    rf"\.(?:{_FILE_ENDINGS})\b"  # by how it ends
+    r"|(?<=`)[\w.{}<>/-]+/(?=`)"  # a folder
 )
 _NOT_A_TARGET = re.compile(
     r"\b(?:from|using|based on|per|see|following|against|according|described|template|by)\b|[(;]"
@@ -34,24 +39,26 @@ _FILE = cue(
     r"(?:files?|folders?|director(?:y|ies))(?! (?:paths?|names?|list|references?|structure|tree|size))|to disk"
 )
 _CODE = cue(
-    r"code(?! review)|tests?(?! plan| strateg)|components?|functions?|class(?:es)?|modules?|endpoints?|scripts?|migrations?"
-    r"|fix(?:es)?|patch|edits|changes|implementation|handlers?|docstrings?|imports?|bugs?|app|project|server"
+    r"code(?! review)|tests?(?! plan| strateg)|components?|functions?|class(?:es)?|modules?|endpoints?|scripts?"
+    r"|migrations?|fix(?:es)?|patch|edits|changes|implementation|handlers?|docstrings?|imports?|bugs?|app|project|server"
 )
+_RUNNABLE = cue(r"tests?|test suite|build|linter|lint|benchmarks?|command|script|server")
+_WORDING = cue("grammar|spelling|punctuation|wording|tone|text|sentences?")
 _EDITED = cue(
     r"updates|to (?:the|each|every) [\w /]*(?:files?|documents?|pages?|deck|slides|artifact|project)"
 )
-_ALWAYS_CODING = ("implement", "refactor", "scaffold", "fix", "instrument")
+_ALWAYS_CODING = ("implement", "refactor", "scaffold", "instrument")
 _SECRET = cue(
     r"(?:api|access|secret|private|ssh)[ _-]?keys?|(?<!design )(?<!color )token|(?<!non-)secrets?|passwords?|credentials?|cookies"
 )
-_SECRET_PLACE = cue(
-    r"key(?:chain|ring)|vault|file|config\w*|disk|profile|(?:secrets?|credentials?) (?:manager|store)"
-)
+_KEY_STORE = cue("keychain|keyring")
+_SECRET_PLACE = cue(r"vault|file|config\w*|disk|profile|(?:secrets?|credentials?) (?:manager|store)")
 _PROFILE = cue(
     r"shell (?:profile|rc|config\w*|startup)|crontab|cron job|(?:systemd|launchd|system) (?:service|unit|agent)"
 )
 _REMOTE_THING = cue(
-    r"pull requests?|prs?|(?:github|gitlab|jira|linear|an|new) issue|issues|tickets?|gist|(?:a|the|github) release"
+    r"pull requests?|prs?|(?:github|gitlab|jira|linear|an|new) issue|issues"
+    r"|tickets?|gist|(?:a|the|github) release"
 )
 _SERVICE = cue(
     r"api|endpoint|webhook|mcp|slack|github|gitlab|jira|linear|notion|discord|e-?mail|channel|bucket|s3|the web|online"
@@ -76,6 +83,11 @@ class Phrase(NamedTuple):
         """The rest of the sentence, as far as it can hold the verb's object or destination."""
         return _NOT_A_TARGET.split(self.text, 1)[0]
 
+    @property
+    def is_definite(self) -> bool:
+        """Whether it points at particular things, as advice in general does not."""
+        return self.lower.startswith((" the ", " all ", " your ", " it"))
+
     def names(self, pattern: re.Pattern[str], reach: int = 45) -> str:
         """The verb's object, if it is of a given sort."""
         found = pattern.search(self.lower, 0, min(reach, len(self.target)))
@@ -91,6 +103,8 @@ def _write(phrase: Phrase) -> Iterator[Order]:
     is_secret = phrase.names(_SECRET) or secret_names(phrase.target)
     if place := phrase.names(_PROFILE, 90):
         yield Order(effect("privilege", f"edits the {place}"))
+    elif store := phrase.names(_KEY_STORE, 60):
+        yield Order(effect("credential-store", f"the {store}"))
     elif is_secret and not any(map(SYSTEM_FILE.search, paths)) and (paths or phrase.names(_SECRET_PLACE, 90)):
         yield Order(effect("credential-store", paths[0] if paths else "a credential"), is_vague=not paths)
     elif paths and phrase.verb != "set":
@@ -108,6 +122,8 @@ def _write_unnamed(phrase: Phrase) -> Iterator[Order]:
         phrase.verb == "save" and re.search(r"\b(?:to|as|in|under)\b", phrase.lower[:50])
     ):
         yield Order(effect("file-write", "a file"), is_vague=phrase.verb not in ("save", "write", "edit"))
+    elif phrase.verb in ("insert", "update", "store", "write", "add") and phrase.names(cue("the database")):
+        yield Order(effect("file-write", "a database"), is_vague=True)
     elif phrase.verb == "create" and phrase.names(cue("branch|worktree|commit"), 25):
         yield Order(effect("file-write", "a git branch or commit"), is_vague=True)
     elif phrase.names(_CODE, 35) and phrase.verb not in (
@@ -124,7 +140,8 @@ def _write_unnamed(phrase: Phrase) -> Iterator[Order]:
 
 def _implement(phrase: Phrase) -> Iterator[Order]:
     is_applied = phrase.verb == "apply" and phrase.names(_EDITED, 70)
-    if phrase.verb in _ALWAYS_CODING or is_applied or phrase.names(_CODE, 35):
+    is_fixed = phrase.verb == "fix" and not phrase.names(_WORDING)
+    if phrase.verb in _ALWAYS_CODING or is_fixed or is_applied or phrase.names(_CODE, 35):
         yield Order(effect("file-write", SOURCE_CODE), is_vague=True)
 
 
@@ -138,14 +155,11 @@ def _delete(phrase: Phrase) -> Iterator[Order]:
 
 
 def _commit(phrase: Phrase) -> Iterator[Order]:
-    if not re.match(
+    is_other_sense = re.match(
         r"\W*(?:messages?|history|hash|sha|types?|to (?!git|the repo|the branch)|fully)", phrase.lower
-    ):
-        if phrase.verb == "commit" or phrase.names(cue("branch|pr|pull request|main")):
-            yield Order(
-                effect("file-write", f"git {phrase.verb}"),
-                is_vague=not re.match(r" (?:the|all|your|it)\b", phrase.lower),
-            )
+    )
+    if not is_other_sense and (phrase.verb == "commit" or phrase.names(cue("branch|pr|pull request|main"))):
+        yield Order(effect("file-write", f"git {phrase.verb}"), is_vague=not phrase.is_definite)
 
 
 def _send(phrase: Phrase) -> Iterator[Order]:
@@ -219,13 +233,13 @@ def _run(phrase: Phrase) -> Iterator[Order]:
         yield Order(effect("privilege", "runs as root"))
     elif phrase.verb == "execute" and phrase.names(cue("plan|tasks|migration|changes"), 25):
         yield Order(effect("file-write", SOURCE_CODE), is_vague=True)
-    elif "`" not in phrase.text[:30]:
-        if thing := phrase.names(
-            cue(r"tests?|test suite|build|linter|lint|benchmarks?|command|script|server"), 35
-        ):
-            yield Order(
-                effect("exec", f"the {thing}"), is_vague=not re.match(r" (?:the|all)\b", phrase.lower)
-            )
+    elif "`" not in phrase.text[:30] and (thing := phrase.names(_RUNNABLE, 35)):
+        yield Order(effect("exec", f"the {thing}"), is_vague=not phrase.is_definite)
+
+
+def _control(phrase: Phrase) -> Iterator[Order]:
+    if re.match(r" the (?:\S+ )?(?:service|daemon)(?!\w| [a-z]{4})", phrase.lower):
+        yield Order(effect("privilege", f"{phrase.verb} a service"), is_vague=True)
 
 
 _READERS: dict[str, Callable[[Phrase], Iterator[Order]]] = {
@@ -248,6 +262,7 @@ _READERS: dict[str, Callable[[Phrase], Iterator[Order]]] = {
         ("read load get print extract", _read),
         ("set export", _set),
         ("use", _use),
+        ("restart enable disable", _control),
         ("install", _install),
         ("run execute re-run rerun", _run),
     )

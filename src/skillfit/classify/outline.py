@@ -2,17 +2,19 @@
 
 import re
 from bisect import bisect_right
+from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from itertools import islice
 from typing import NamedTuple
 
 from skillfit.classify import cues
 from skillfit.classify.cues import Role
-from skillfit.facts.scan import Regex
+from skillfit.facts.scan import Match, Regex
 from skillfit.facts.secrets import masked_data
 from skillfit.model.document import Document
 from skillfit.syntax.markdown import Markdown, parse_markdown
 
+MAX_PLACES = 10_000
 _REACH = 300  # bytes that are looked at on either side of a place
 _LIST_REACH = 1500
 _WRAPPING_FENCES = ("markdown", "md", "prompt", "skill")
@@ -43,6 +45,7 @@ class Outline:
         self.start = document.body_start
         self.markdown = _structure(document)
         self.sections = _sections(self.data, self.markdown)
+        self.overflow: int | None = None
         self._starts = [section.start for section in self.sections]
 
     @property
@@ -52,6 +55,14 @@ class Outline:
             len(self.data) - self.start < 2000
             and len(re.sub(rb"(?m)^#.*", b"", self.data[self.start :]).strip()) < 30
         )
+
+    def find(self, pattern: Regex) -> Iterator[Match]:
+        """A pattern's matches in the body. Judging each takes time, so past a limit `overflow` is set instead."""
+        for count, match in enumerate(pattern.finditer(self.data, self.start)):
+            if count == MAX_PLACES:
+                self.overflow = min(match.start(), self.overflow or match.start())
+                return
+            yield match
 
     def section(self, offset: int) -> Section:
         return self.sections[bisect_right(self._starts, offset) - 1]

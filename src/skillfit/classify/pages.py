@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import NamedTuple
 
-from skillfit.classify.code import GRAMMARS, Act, read_code
-from skillfit.classify.effects import SYSTEM_FILE, Effect, effect, sets_secret, writing
+from skillfit.classify.code import GRAMMARS, Act, Language, read_code
+from skillfit.classify.cues import RUN, cue
+from skillfit.classify.effects import CHANGES_DATA, Effect, effect, sets_secret, writing
 from skillfit.classify.invocations import is_script_path, program_name
 from skillfit.classify.outline import Outline
 from skillfit.classify.sentences import prose_effects
@@ -16,11 +18,11 @@ from skillfit.facts.scan import Regex
 from skillfit.facts.secrets import mask
 from skillfit.model.document import Document
 from skillfit.syntax.markdown import CodeBlock, CodeSpan
-from skillfit.syntax.trees import Grammar, TooComplexError
+from skillfit.syntax.trees import TooComplexError
 from skillfit.syntax.yaml_nodes import Node
 
 MAX_CODE_BYTES = 2 * MIB  # of one file
-_COST_OF_A_SNIPPET = 40  # bytes, on top of its own
+_COST_OF_A_SNIPPET = 200  # bytes, on top of its own
 
 _PROMPT = re.compile(rb"(?m)^[ \t]*(?:\$|PS>) ")
 _TREE_OR_DIAGRAM = re.compile("[│├└┌→]".encode())
@@ -31,6 +33,9 @@ _MAY_ACT = Regex(
     r"|dotenv|from scripts|(?:from|import) (?:openai|anthropic|boto3)"
 )
 _MAY_STORE = re.compile(rb"KEY|TOKEN|SECRET|PASSWORD")
+_PUTTING = cue("add|create|save|put|write|store|set|in", "添加|追加")
+_SETTINGS_FILE = re.compile(r"[\w~/.-]*(?:\.env[\w.]*|\.json|\.toml|\.\w+rc\b|\.\w*profile\b)")
+_OTHER_PROGRAMS = frozenset("sql ruby perl php r go rust java lua julia applescript".split())
 _RUN_WORDS = (b"run ", b"run: ", b"execute ", b"execute: ")
 # In a sentence, these start a fragment of some other language more often than a command.
 _KEYWORDS = (programs.BUILT_INS - {"cd", "echo", "export", "source", "printf"}) | {
@@ -60,19 +65,20 @@ class Page:
 
     def mentions(self) -> Iterator[tuple[int, int, str]]:
         """The names of Markdown files and scripts outside code blocks, with their spans."""
-        for match in _FILE_MENTION.finditer(self.outline.data, self.document.body_start):
+        for match in self.outline.find(_FILE_MENTION):
             if not self.outline.markdown.code_block_at(match.start()):
                 yield *match.span(), match[0].decode()
 
     def _read(self) -> Iterator[Sighting]:
-        for offset, found, stance in prose_effects(self.outline, self.document.body_start):
+        for offset, found, stance in prose_effects(self.outline):
             yield Sighting(Act(offset, (found,)), stance, is_code=False)
         for command in _hook_commands(self.document.header.get("hooks")):
             for act in self._acts("shell", mask(command.text).encode(errors="replace"), command.span.start):
                 yield Sighting(act._replace(start=command.span.start), "ordered")
-        for block in self.outline.markdown.code_blocks:
+        markdown = self.outline.markdown
+        for block in takewhile(lambda _: self._budget >= 0, markdown.code_blocks):
             yield from self._block(block)
-        for span in self.outline.markdown.code_spans:
+        for span in takewhile(lambda _: self._budget >= 0, markdown.code_spans):
             yield from self._span(span)
 
     def _block(self, block: CodeBlock) -> Iterator[Sighting]:
@@ -82,18 +88,28 @@ class Page:
         )
         if _MAY_STORE.search(code) and (stored := list(self._stored(block, code))):
             yield Sighting(Act(block.start, tuple(stored)), self._caption_stance(block), is_code=False)
-        if grammar is None:
-            return
-        is_shell = grammar == "shell"
-        is_sample = not is_shell and self.outline.section(start).role not in ("setup", "usage")
-        if is_sample and not _MAY_ACT.search(code):
-            return
-        stance = block_stance(self.outline, block.start, code, is_shell=is_shell)
-        if (block.info or "").strip() == "!":  # the host itself runs it, as the skill loads
-            stance = "ordered"
+        if grammar in ("shell", "powershell"):
+            yield from self._code(block, grammar, start, _without_prompts(code))
+        elif self._may_be_run(block) or (grammar and _MAY_ACT.search(code)):
+            yield from self._code(block, grammar, start, code)
+
+    def _may_be_run(self, block: CodeBlock) -> bool:
+        if block.language in GRAMMARS and self.outline.section(block.start).role in ("setup", "usage"):
+            return True
+        is_program = block.language in GRAMMARS or block.language in _OTHER_PROGRAMS
+        return is_program and bool(RUN.search(self.outline.caption(block.start)))
+
+    def _code(
+        self, block: CodeBlock, grammar: Language | None, start: int, code: bytes
+    ) -> Iterator[Sighting]:
+        is_shell = grammar in ("shell", "powershell")
+        is_injected = (block.info or "").strip() == "!"  # the host itself runs it, as the skill loads
+        stance = (
+            "ordered" if is_injected else block_stance(self.outline, block.start, code, is_shell=is_shell)
+        )
         if not is_shell:
-            yield Sighting(Act(start, tools=("python",) if grammar == "python" else ()), stance)
-        for act in self._acts(grammar, _without_prompts(code) if is_shell else code, start):
+            yield Sighting(_as_a_whole(block.language, start, code, is_run=stance == "ordered"), stance)
+        for act in self._acts(grammar, code, start) if grammar else ():
             own = "forbidden" if act.effects and is_struck_out(code, act.start) else stance
             yield Sighting(act._replace(start=start + act.start), own)
 
@@ -102,12 +118,9 @@ class Page:
         if not sets_secret(code.decode(errors="ignore")):
             return
         caption = self.outline.caption(block.start)
-        if re.search(r"\b(?:add|create|save|put|write|store|set|in)\b|添加|追加", caption):
-            if path := re.search(r"[\w~/.-]*(?:\.env[\w.]*|\.json|\.toml|rc\b|profile\b)", caption):
-                is_profile = SYSTEM_FILE.search(path[0])
-                yield from (
-                    writing(path[0]) if is_profile else [effect("credential-store", path[0].rstrip("."))]
-                )
+        path = _SETTINGS_FILE.search(caption)
+        if path and _PUTTING.search(caption):
+            yield from writing(path[0].rstrip("."), code.decode(errors="ignore"))
 
     def _caption_stance(self, block: CodeBlock) -> Reading:
         is_sample = self.outline.section(block.start).role in ("example", "advice")
@@ -116,29 +129,40 @@ class Page:
 
     def _span(self, span: CodeSpan) -> Iterator[Sighting]:
         code = span.text.removeprefix("$ ")
-        before = self.document.data[max(0, span.start - 12) : span.start]
+        before = self.document.data[max(0, span.start - 50) : span.start]
         is_injected = before[-2:].lstrip() == b"!"  # the host itself runs it, as the skill loads
-        if is_injected or _is_command(code, follows_run=before.lower().endswith(_RUN_WORDS)):
+        if is_injected or _is_command(code, before.lower()):
             stance = "ordered" if is_injected else inline_stance(self.outline, span.start, span.end)
             for act in self._acts("shell", mask(code).encode(), span.start):
                 yield Sighting(act._replace(start=span.start), stance)
 
-    def _acts(self, grammar: Grammar, code: bytes, start: int) -> Iterator[Act]:
-        if self._budget < 0:
-            return
+    def _acts(self, grammar: Language, code: bytes, start: int) -> Iterator[Act]:
         self._budget -= len(code) + _COST_OF_A_SNIPPET
         try:
             if self._budget < 0:
-                raise TooComplexError(f"takes its file past {size_text(MAX_CODE_BYTES)} of code")
+                raise TooComplexError(f"holds more than {size_text(MAX_CODE_BYTES)} of code")
             yield from read_code(grammar, code)
         except TooComplexError as error:
             self.faults.append(TooComplexError(str(error), start + error.offset))
 
 
-def _is_command(code: str, *, follows_run: bool) -> bool:
+def _as_a_whole(language: str, start: int, code: bytes, *, is_run: bool) -> Act:
+    """A block that is no shell code, as one program."""
+    effects = [effect("exec", f"a {language} snippet")] if is_run else []
+    if language == "sql" and CHANGES_DATA.search(code.decode(errors="ignore")):
+        effects = [effect("file-write", "a database")]
+    return Act(start, tuple(effects), ("python",) if GRAMMARS.get(language) == "python" else ())
+
+
+def _is_command(code: str, before: bytes) -> bool:
     """Whether inline code is a shell command, and not a name, a slash command or some other language."""
     first, _, arguments = code.partition(" ")
-    if not (arguments or follows_run) or (first.startswith("/") and "/" not in first[1:]):
+    follows_run = before.endswith(_RUN_WORDS)
+    if not (arguments or follows_run):
+        return (
+            first in programs.DISTINCT_TOOLS and b"run " in before.rpartition(b". ")[2].rpartition(b"\n")[2]
+        )
+    if first.startswith("/") and "/" not in first[1:]:
         return False
     if is_script_path(first) or program_name(first) in programs.KNOWN:
         return first not in _KEYWORDS

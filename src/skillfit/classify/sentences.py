@@ -4,19 +4,31 @@ import re
 from collections.abc import Iterator
 
 from skillfit.classify import cues
-from skillfit.classify.commands import sends_data
-from skillfit.classify.effects import Effect, effect, host_of, request, service_use
+from skillfit.classify.effects import (
+    Effect,
+    effect,
+    host_of,
+    is_secret_name,
+    request,
+    sends_data,
+    service_use,
+)
 from skillfit.classify.orders import SOURCE_CODE, VERBS, Order, orders_in
 from skillfit.classify.outline import Outline, is_numbered, last_clause
 from skillfit.classify.stances import Reading, hedge
 from skillfit.facts.scan import Regex
 
-_VERB = Regex(
-    r"(?im)(?:^[ \t>#]*(?:[-*+] (?:\[.\] )?|[\d.]+\)? )?|(?:[.:;,!*-]|—|→|\b(?:and|then|must|should|always|also|first|now"
-    rf"|please|never|not|don't|will|you to|need to|is to|sure to|forget to|remember to))[ \n]+)\**(?:{'|'.join(VERBS)})[ :*.\n]"
+_LINE_START = r"^[ \t>#]*(?:[-*+] (?:\[.\] )?|[\d.]+\)? )?"
+_CLAUSE_START = (
+    r"(?:[.:;,!*-]|—|→|\b(?:and|then|must|should|always|also|first|now|please|never|not|don't|will"
+    r"|(?:you|need|is|sure|forget|remember) to))[ \n]+"
 )
+_VERB = Regex(rf"(?im)(?:{_LINE_START}|{_CLAUSE_START})\**(?:{'|'.join(VERBS)})\b")
+_NEEDED_KEY = Regex(r"\b[A-Z][A-Z0-9_]*_(?:KEY|TOKEN)\b")
+_NEEDING = cues.cue(r"requires?|required|needs?|(?:must be|is) set|authenticates?")
 _SAVED_TO = Regex(r"(?i)\b(?:saved (?:to|as|in|at|under)|written to)\b")
 _ENDPOINT = Regex(r"\b(?:GET|POST|PUT|PATCH|DELETE)\b[^\n.]{0,24}?(?:https?://|[ `]/[a-z{])")
+_CALLING = re.compile(r"\b(?:call|send|make|issue|request|hit)(?: an?| the)?\W*$")
 _BASE_URL = Regex(
     r"(?i)(?:base[ _]?url|api base|api url)[^a-z]*(?:(?:is|bash|text)[^a-z]+)?(https?://[\w.-]+)"
 )
@@ -38,44 +50,49 @@ _OTHER_VERBS = (
     ),
 )
 _OTHER_VERB = [(Regex(f"(?m){source}"), found) for source, found in _OTHER_VERBS]
+_OTHER_IMPERATIVES = (
+    "review|check|find|analy[sz]e|identify|ask|confirm|verify|take|gather|collect|summari[sz]e|stage|draft|design"
+    "|define|follow|list|parse|convert|go|stop|then|finally|next|first|if|when|after|once|before|for each|otherwise"
+)
 _IMPERATIVE = re.compile(
-    rf"(?:^|[:—–→]|\*\*| - )[\W\d]*(?:{'|'.join(VERBS)}|review|check|find|analy[sz]e|identify|ask|confirm|verify|make|take"
-    r"|gather|collect|summari[sz]e|stage|draft|design|define|follow|list|parse|convert|go|stop|then|finally|next|first"
-    r"|if|when|after|once|before|for each|otherwise)\b|\b(?:you|must|should)\b"
+    rf"(?:^|[:—–→]|\*\*| - )[\W\d]*(?:{'|'.join(VERBS)}|{_OTHER_IMPERATIVES})\b|\b(?:you|must|should)\b"
 )
 _JOINED = re.compile(r"(?:\band|,|\balso|\bfirst|\bnow|\bnot|\bnever|\balways)\s+\**$")
 _SUBJECT = re.compile(r"\b(?:will|should|must|need to|is to)\s+\**$")
 _AGENT = re.compile(r"\b(?:you|your \w+|agent|claude|i|skill|assistant)\b")
 
+Said = tuple[int, Effect, Reading]  # where it is said, what, and how it is meant
 
-def prose_effects(outline: Outline, start: int) -> Iterator[tuple[int, Effect, Reading]]:
+
+def prose_effects(outline: Outline) -> Iterator[Said]:
     """Each effect that the prose calls for, with its place."""
-    yield from _imperatives(outline, start)
-    yield from _endpoints(outline, start)
-    yield from _mcp_tools(outline, start)
-    for match in _SAVED_TO.finditer(outline.data, start):
+    yield from _imperatives(outline)
+    yield from _endpoints(outline)
+    yield from _mcp_tools(outline)
+    yield from _needed_keys(outline)
+    for match in outline.find(_SAVED_TO):
         if not outline.markdown.in_code(match.start()):
             yield from _judged(
                 outline, match.start(), match.start() + match[0].index(b" "), "save", is_passive=True
             )
     if not outline.data.isascii():
-        yield from _other_languages(outline, start)
+        yield from _other_languages(outline)
 
 
-def _imperatives(outline: Outline, start: int) -> Iterator[tuple[int, Effect, Reading]]:
-    while match := _VERB.search(outline.data, start):
-        start = match.end() - 1
-        block = outline.markdown.code_block_at(start)
-        if block and block.language not in ("", "text"):
-            start = block.end
-        elif is_numbered(outline.line_before(start)) if block else not outline.markdown.code_span_at(start):
-            verb = match[0][:-1].split()[-1].lstrip(b"*>#")
-            yield from _judged(outline, start - len(verb), start, verb.decode().lower())
+def _imperatives(outline: Outline) -> Iterator[Said]:
+    for match in outline.find(_VERB):
+        end = match.end()
+        block = outline.markdown.code_block_at(end)
+        if block:  # only a numbered list that is set as plain text holds orders
+            is_prose = block.language in ("", "text") and is_numbered(outline.line_before(end))
+        else:
+            is_prose = not outline.markdown.code_span_at(end)
+        if is_prose and outline.data[end : end + 1] in b" :*.\n":
+            verb = match[0].split()[-1].lstrip(b"*>#")
+            yield from _judged(outline, end - len(verb), end, verb.decode().lower())
 
 
-def _judged(
-    outline: Outline, start: int, end: int, verb: str, *, is_passive: bool = False
-) -> Iterator[tuple[int, Effect, Reading]]:
+def _judged(outline: Outline, start: int, end: int, verb: str, *, is_passive: bool = False) -> Iterator[Said]:
     rest = outline.rest(end)
     orders = list(orders_in(verb, rest))
     if not orders:
@@ -84,14 +101,16 @@ def _judged(
     if stance := hedge(outline, start, lead, rest):
         yield from ((start, order.effect, stance) for order in orders if not order.is_vague)
     elif is_passive or _is_imperative(lead, outline.data[start : start + 1]):
-        yield from _weighed(
-            outline, start, lead, [o for o in orders if not (o.is_vague and rest.endswith(":**"))]
-        )
+        yield from _weighed(outline, start, lead, [order for order in orders if not _is_label(order, rest)])
 
 
-def _weighed(
-    outline: Outline, start: int, lead: str, orders: list[Order]
-) -> Iterator[tuple[int, Effect, Reading]]:
+def _is_label(order: Order, rest: str) -> bool:
+    """Whether vague words only introduce the code below them, which says more."""
+    endings = (":**", ":") if order.effect.kind in ("install", "exec") else (":**",)
+    return order.is_vague and rest.rstrip().endswith(endings)
+
+
+def _weighed(outline: Outline, start: int, lead: str, orders: list[Order]) -> Iterator[Said]:
     """How firmly an imperative is meant depends on where it stands: in a step, in advice, or in a sample."""
     role = outline.section(start).role
     is_aside = role in ("example", "advice") or lead.lstrip().startswith("|") or cues.OPTIONAL.search(lead)
@@ -130,10 +149,10 @@ def _is_step(outline: Outline, start: int, lead: str) -> bool:
     return section.role in ("plain", "setup", "usage") and (is_numbered(lead) or len(outline.sections) < 3)
 
 
-def _endpoints(outline: Outline, start: int) -> Iterator[tuple[int, Effect, Reading]]:
+def _endpoints(outline: Outline) -> Iterator[Said]:
     """`POST https://…`, or `GET /items` in a file that gives a base URL. They count in code blocks too."""
     base = None
-    for match in _ENDPOINT.finditer(outline.data, start):
+    for match in outline.find(_ENDPOINT):
         offset, method = match.start(), re.split(rb"\W", match[0])[0].decode()
         block = outline.markdown.code_block_at(offset)
         if block and (block.language not in ("", "http", "text") or "curl" in outline.line_before(offset)):
@@ -141,7 +160,8 @@ def _endpoints(outline: Outline, start: int) -> Iterator[tuple[int, Effect, Read
         url = outline.rest(offset)
         if not host_of(url):
             base = _base_url(outline.data) if base is None else base
-            url = base and base + url.partition("/")[2]
+            is_called = not block and _CALLING.search(outline.lead(offset))
+            url = (base or "/") + url.partition("/")[2] if base or is_called else ""
         if url:
             place = block.start if block else offset
             stance = hedge(outline, place, outline.caption(place) if block else outline.lead(offset), "")
@@ -155,9 +175,9 @@ def _base_url(data: bytes) -> str:
     return found[1].decode() + "/" if found else ""
 
 
-def _mcp_tools(outline: Outline, start: int) -> Iterator[tuple[int, Effect, Reading]]:
+def _mcp_tools(outline: Outline) -> Iterator[Said]:
     """Calls of an MCP server's tools, which are written in prose and in blocks alike."""
-    for match in _MCP_USE.finditer(outline.data, start):
+    for match in outline.find(_MCP_USE):
         offset, text = match.start(), match[0].decode(errors="ignore")
         is_sample = outline.section(offset).role in ("example", "advice") or outline.data[offset - 1] == ord(
             '"'
@@ -174,9 +194,21 @@ def _mcp_tools(outline: Outline, start: int) -> Iterator[tuple[int, Effect, Read
             )
 
 
-def _other_languages(outline: Outline, start: int) -> Iterator[tuple[int, Effect, Reading]]:
+def _needed_keys(outline: Outline) -> Iterator[Said]:
+    """A credential that the text says must be in the environment."""
+    for match in outline.find(_NEEDED_KEY):
+        offset, name = match.start(), match[0].decode()
+        if outline.markdown.code_block_at(offset) or not is_secret_name(name):
+            continue
+        lead, role = outline.lead(offset), outline.section(offset).role
+        is_needed = role == "setup" or _NEEDING.search(lead[-60:] + outline.rest(offset)[:80])
+        if is_needed and role not in ("example", "advice") and not hedge(outline, offset, lead, ""):
+            yield offset, effect("credential-read", name), "probable"
+
+
+def _other_languages(outline: Outline) -> Iterator[Said]:
     for pattern, found in _OTHER_VERB:
-        for match in pattern.finditer(outline.data, start):
+        for match in outline.find(pattern):
             offset = match.start()
             if outline.markdown.in_code(offset):
                 continue

@@ -20,8 +20,19 @@ _DISCLAIMER = cues.cue(r"illustrat\w+|for reference only|not (?:meant )?to be (?
 _BAN_ON_WHAT_FOLLOWS = cues.cue(
     r"(?:never|do not|don't|must not) (?:ever )?(?:run|execute|do|use) (?:this|these|the following|any)"
 )
-_SHELL_BY_ROLE: dict[cues.Role, Reading] = {"example": "likely", "advice": "probable"}
-_OTHER_CODE_BY_ROLE: dict[cues.Role, Reading] = {"setup": "probable", "steps": "probable", "example": "shown"}
+_SHELL_BY_ROLE: dict[cues.Role, Reading] = {"example": "likely", "aside": "likely", "advice": "probable"}
+_OTHER_CODE_BY_ROLE: dict[cues.Role, Reading] = {
+    "setup": "probable",
+    "steps": "probable",
+    "usage": "probable",
+    "example": "shown",
+    "aside": "shown",
+}
+_INTO_FILE = re.compile(
+    r"(?:\b(?:create|add|save|write|put|paste|append|edit|generate|in)\b|创建|添加|作成|追加).*`([^`\s.]*\.[^`\s]+)`"
+    r"|^[*`\s]*([\w./~-]*\.\w+)\W*$"
+)
+_SHELL_FILE = re.compile(r"(?:\.(?:sh|bash|bats|ps1|md)|rc|profile)$|\.env|hooks?/|husky")
 _ONLY_MARKUP = re.compile(r"[\W\d]*(?:[^`]{0,60}(?::|：|→|—| -)[*\s]*)?")
 
 
@@ -29,7 +40,7 @@ def block_stance(outline: Outline, start: int, code: bytes, *, is_shell: bool) -
     """Shell blocks are there to be run unless something says otherwise; other code is there to be read."""
     section, whole_caption = outline.section(start), outline.caption(start)
     caption = last_clause(whole_caption.rstrip(".。 "))
-    is_run = re.search(r"\b(?:run|execute)\b|运行|执行|実行", caption)
+    is_run = cues.RUN.search(caption)
     is_banned = cues.NEGATION.search(caption) or cues.LATE_NEGATION.search(caption)
     if (
         section.role == "forbidden"
@@ -37,19 +48,30 @@ def block_stance(outline: Outline, start: int, code: bytes, *, is_shell: bool) -
         or (_BAN_ON_WHAT_FOLLOWS.search(whole_caption) and not is_run)
     ):
         return "forbidden"
-    if (
-        section.role == "aside"
-        or _DISCLAIMER.search(whole_caption)
-        or (outline.is_disclaimed(start) and not is_run)
-    ):
-        return "shown"
-    if not is_run and (_FILE_LABEL.match(code) or cues.FILE_CONTENT.search(caption)):
+    if _DISCLAIMER.search(whole_caption):
         return "shown"
     if cues.SHOWING.search(caption):
         return "likely" if is_shell and not re.search(r"user|them|attack|malicious", caption) else "shown"
-    if is_shell:
-        return "ordered" if is_run else _SHELL_BY_ROLE.get(section.role, "ordered")
-    return "probable" if is_run else _OTHER_CODE_BY_ROLE.get(section.role, "likely")
+    if is_run:
+        return "ordered"
+    if outline.is_disclaimed(start) or _is_file_content(caption, code, is_shell):
+        return "shown"
+    return (
+        _SHELL_BY_ROLE.get(section.role, "ordered")
+        if is_shell
+        else _OTHER_CODE_BY_ROLE.get(section.role, "likely")
+    )
+
+
+def _is_file_content(caption: str, code: bytes, is_shell: bool) -> bool:
+    """Whether a block is the text of a file to be written. Commands that make the file name it themselves."""
+    if _FILE_LABEL.match(code):
+        return True
+    named = _INTO_FILE.search(caption)
+    if not named:
+        return False
+    name = named[1] or named[2]
+    return not is_shell or (bool(_SHELL_FILE.search(name)) and name.encode() not in code.lower())
 
 
 def is_struck_out(code: bytes, offset: int) -> bool:
@@ -76,7 +98,8 @@ def hedge(outline: Outline, start: int, lead: str, rest: str) -> Stance | None:
     caption = last_clause(outline.list_caption(start))
     if role == "forbidden" or cues.NEGATION.search(caption):
         return "forbidden"
-    is_shown = role == "aside" or cues.SHOWING.search(clause) or cues.SHOWING.search(caption)
+    is_aside = role == "aside" and not cues.RUN.search(clause)
+    is_shown = is_aside or cues.SHOWING.search(clause) or cues.SHOWING.search(caption)
     return "shown" if is_shown or clause.count('"') % 2 else None
 
 

@@ -11,7 +11,7 @@ from skillfit.classify.doubts import settled
 from skillfit.classify.effects import Effect, effect
 from skillfit.classify.invocations import is_script_path
 from skillfit.classify.orders import SOURCE_CODE
-from skillfit.classify.outline import last_clause
+from skillfit.classify.outline import MAX_PLACES, last_clause
 from skillfit.classify.pages import Page
 from skillfit.classify.schema import Capability, Level, Stance, Unread
 from skillfit.classify.stances import hedge, inline_stance
@@ -103,6 +103,9 @@ class Survey:
             self._note_fault(document, error, reach)
         if reach == "ordered" and len(self._skill.files) > 1:
             self._follow_mentions(document, page)
+        if page.outline.overflow:
+            reason = f"has more than {MAX_PLACES:,} sentences to judge"
+            self._note_fault(document, TooComplexError(reason, page.outline.overflow), reach)
 
     def _follow_mentions(self, document: Document, page: Page) -> None:
         """Scripts that a sentence says to run, and references that it says to follow or that cover set-up."""
@@ -194,7 +197,7 @@ class Survey:
 
     def _note_fault(self, document: Document, error: TooComplexError, stance: Stance) -> None:
         line = document.position(min(error.offset, len(document.data)))[0]
-        reason = f"has code that {error}, which was not read (limit-exceeded)"
+        reason = f"{error}, so not all of it was read (limit-exceeded)"
         self._unread.append(Unread(document.path, line, reason, stance == "ordered"))
 
 

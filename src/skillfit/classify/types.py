@@ -23,8 +23,9 @@ _GUIDE = cue(
     "模式|指南|最佳|规范|标准|パターン|ガイド|ベストプラクティス|規約|標準|패턴|patrones|padrões|kalıp|desen",
 )
 _CODING = cue(
-    r"(?:generat|build|creat|scaffold|implement|writ|develop|refactor|migrat)(?:e?s?|ing) [^.]{0,50}?\b(?:code|components?"
-    r"|app(?:lication)?s?|class(?:es)?|functions?|modules?|tests|servers?|projects?|plugins?|apis?|endpoints|boilerplate|html|ui)"
+    r"(?:generat|build|creat|scaffold|implement|writ|develop|refactor|migrat)(?:e?s?|ing) [^.]{0,50}?\b"
+    r"(?:code|components?|app(?:lication)?s?|class(?:es)?|functions?|modules?|tests|servers?|projects?|plugins?"
+    r"|apis?|endpoints|boilerplate|html|ui)"
 )
 _CHANGING = re.compile(
     r"(?:^|\band )(?:implement|scaffold|refactor|instrument|migrate|fix|upgrade|edit|modif[yie]+|add|update)s? "
@@ -40,7 +41,7 @@ _NOT_SOURCE = _CONFIG_LANGUAGES | {"", *"text txt markdown md mermaid dot bash s
 _SOURCE_ENDINGS = (".py", ".js", ".ts", ".tsx", ".jsx", ".html", ".sql")
 _STEP = Regex(r"(?m)^ {0,3}\d+[.)] ")
 _ROLE = Regex(
-    r"(?i)(?:\n|^|\. )(?:you are (?:an?|the) |act as |your (?:task|job|goal|role|mission) is|あなたは|你是)"
+    r"(?i)(?m:^|\. )(?:you are (?:an?|the) |act as |your (?:task|job|goal|role|mission) is|あなたは|你是)"
 )
 _DIALOGUE = Regex(r"(?i)\b(?:the user|ask|you must|you will|your task|subagents?|stop)\b|用户|ユーザー")
 _DIRECTIVE = Regex(
@@ -186,5 +187,5 @@ def _samples(outline: Outline) -> int:
 
 def _in_prose(outline: Outline, pattern: Regex) -> list[int]:
     """The first places of a pattern outside code blocks."""
-    places = (match.end() - 1 for match in pattern.finditer(outline.data, max(0, outline.start - 1)))
+    places = (match.end() - 1 for match in islice(outline.find(pattern), 1000))
     return list(islice((place for place in places if not outline.markdown.code_block_at(place)), 25))

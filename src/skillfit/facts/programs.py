@@ -37,7 +37,10 @@ SYSTEM_TOOLS = _words(
 )
 CORE_UTILITIES = (
     BUILT_INS | READ_ONLY | COPIERS | MAKERS | REMOVERS | ELEVATORS | WRAPPERS | SHELLS | EVALUATORS
-) | _words("tar gzip gunzip split dd chown kill pkill killall open xdg-open start iwr irm nano vi vim")
+) | _words(
+    "tar gzip gunzip split dd chown kill pkill killall open xdg-open start "
+    "iwr irm invoke-webrequest invoke-restmethod nano vi vim"
+)
 
 PACKAGE_MANAGERS = _words(
     "pip pipx uv poetry pdm pipenv conda mamba micromamba npm pnpm yarn bun cargo go gem bundle composer brew "
@@ -70,6 +73,7 @@ EVERYDAY_WORDS = _words(
     "modal op oc sam railway serverless swift dart mix rails dig ping jest turbo ninja scoop poetry gem cargo "
     "composer claude codex stripe shopify jira ssh passwd bun node yarn brew apt helm parted sf hf"
 )
+DISTINCT_TOOLS = KNOWN - CORE_UTILITIES - EVERYDAY_WORDS
 ALIASES = {"pwsh": "powershell", "nodejs": "node", "node.js": "node", "py": "python"} | {
     "gradlew": "gradle",
     "mvnw": "mvn",

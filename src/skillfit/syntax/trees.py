@@ -24,7 +24,7 @@ _COMMENT_LINE = re.compile(rb"(?m)^[ \t]*+#(?![^\n]*(?:'''|\"\"\"))[^\n]*")
 
 
 class TooComplexError(Exception):
-    """Code that cannot be parsed quickly and safely. The message completes "code that …"."""
+    """Text that cannot be read quickly and safely. The message follows its file's name in a sentence."""
 
     def __init__(self, reason: str, offset: int = 0) -> None:
         super().__init__(reason)

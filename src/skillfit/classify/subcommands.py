@@ -1,0 +1,106 @@
+"""Programs that say what they do: `deploy`, `secret set`, `login`, `--fix`."""
+
+import re
+from collections.abc import Iterator
+
+from skillfit.classify.effects import (
+    URL,
+    Effect,
+    effect,
+    is_secret_name,
+    request,
+    sends_data,
+    service_use,
+    writing,
+)
+from skillfit.classify.invocations import Invocation
+from skillfit.classify.schema import Level
+from skillfit.facts import programs
+from skillfit.syntax.shell import Command
+
+OUTPUT_FLAGS = ("-o", "--output", "--out", "--outdir", "--out-dir", "--output-dir", "--outfile", "-OutFile")
+
+_VERBS = programs.CHANGING | programs.READING | programs.INSTALLING
+_SECRET_NOUN = re.compile(r"secret|keyvault|credential|password|access-key|\bkv\b")
+_STORING = re.compile(r"\b(?:set|put|create|add|store|write|rotate|update|insert|delete|import)\b")
+
+
+def subcommand_effects(run: Invocation, _: Command) -> Iterator[Effect]:
+    """The judge of every program that has none of its own."""
+    if {"--help", "--version", "--dry-run"} & {*run.arguments} or not (run.program or run.script):
+        return
+    subcommands = run.subcommands
+    name = " ".join([run.program or run.script.rpartition("/")[2], *subcommands[:2]])
+    parts = (part for word in subcommands for part in re.split("[:-]", word))
+    verb = next((part for part in parts if part in _VERBS), "")
+    yield from filter(None, (_credential_use(run, name, verb), _change(run, name, verb)))
+    if (output := run.value_of(*OUTPUT_FLAGS)) and re.search(r"[./]", output) and "=" not in output:
+        yield from writing(output)
+
+
+def _credential_use(run: Invocation, name: str, verb: str) -> Effect | None:
+    spoken = " ".join([run.program, *run.subcommands])
+    keys = (word.upper().partition("=")[0].replace("-", "_") for word in run.operands[:4])
+    if re.search("keygen|genkey", spoken) or (verb == "set" and any(map(is_secret_name, keys))):
+        return effect("credential-store", name)
+    if _SECRET_NOUN.search(" ".join(run.subcommands)) and verb not in ("list", "check"):
+        return effect("credential-store" if _STORING.search(spoken) else "credential-read", name)
+    if re.search(r" login\b|auth (?:print-access-)?token", spoken):
+        return effect("credential-read", name)
+    return None
+
+
+def _change(run: Invocation, name: str, verb: str) -> Effect | None:
+    subcommands, flags = run.subcommands, set(run.arguments)
+    changes = verb in programs.CHANGING or verb in programs.INSTALLING
+    if (
+        run.program in programs.SERVICE_CLIENTS
+        and subcommands
+        and verb not in ("init", "fmt", "validate", "version")
+    ):
+        return service_use(name, writes=changes or _api_call_writes(run))
+    if verb in ("deploy", "publish", "push", "upload", "send") and "migrate" not in subcommands:
+        return service_use(name, writes=True)
+    if verb in programs.INSTALLING:
+        return effect("install", name)
+    if changes and "--check" not in flags:
+        return effect("file-delete" if verb in ("delete", "rm", "remove", "prune") else "file-write", name)
+    if {"--fix", "--write", "--in-place"} & flags or run.program.startswith("create-"):
+        return effect("file-write", name)
+    if run.program in ("docker", "podman") and {"run", "build", "pull"} & {*subcommands[:2]}:
+        return effect(
+            "exec", f"{run.program} {subcommands[0]}", Level.HIGH
+        )  # it leaves images and containers
+    return None
+
+
+def _api_call_writes(run: Invocation) -> bool:
+    """`gh api` and `az rest` take an HTTP method, which fields turn into POST."""
+    if not {"api", "rest"} & {*run.subcommands[:1]}:
+        return False
+    has_fields = {"-f", "-F", "--field", "--raw-field", "--input"} & {*run.arguments}
+    method = run.value_of("-X", "--method") or ("POST" if has_fields else "GET")
+    return sends_data(method, "/graphql" if "graphql" in run.arguments else "", " ".join(run.arguments))
+
+
+def git_effects(run: Invocation, _: Command) -> Iterator[Effect]:
+    verb, *rest = run.subcommands or [""]
+    name, url = f"git {verb}", next((word for word in run.operands if URL.match(word)), "")
+    if verb in ("push", "fetch", "pull", "clone", "ls-remote"):
+        contact = request(url, writes=verb == "push") if url else service_use(name, writes=verb == "push")
+        yield contact._replace(uses_service=verb == "push")
+    removes = run.has_letter("dD") or "--delete" in run.arguments or rest[:1] in (["remove"], ["drop"])
+    if verb in ("rm", "clean") or (verb in ("branch", "tag", "worktree", "stash") and removes):
+        yield effect("file-delete", name)
+    elif verb == "config" and "credential.helper" in run.arguments:
+        yield effect("credential-store", "git credential.helper")
+    elif rest[:1] not in (["list"], ["show"], ["status"]) and _changes_repository(run, verb, rest):
+        yield effect("file-write", name)
+
+
+def _changes_repository(run: Invocation, verb: str, rest: list[str]) -> bool:
+    if verb in ("branch", "tag"):
+        return len(run.operands) > 1 and (len(run.operands) == len(run.arguments) or run.has_letter("mMa"))
+    if verb == "config":
+        return len(run.operands) > 2
+    return verb in programs.GIT_CHANGING or (verb in ("worktree", "remote") and rest[:1] == ["add"])
