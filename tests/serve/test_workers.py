@@ -1,6 +1,7 @@
 """The caps on a worker, and the queue in front of the workers."""
 
 import asyncio
+import multiprocessing
 import os
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -36,11 +37,10 @@ def test_a_refusal_reaches_the_server(tmp_path):
     assert (refusal.status, refusal.code, refusal.message) == (422, "no-skill", "there is none")
 
 
-@on_linux
 def test_work_past_the_time_limit_is_killed(tmp_path):
-    refusal = refusal_of(partial(work.sleep_after_signing, tmp_path), tmp_path, CAPS._replace(seconds=2))
-    assert (refusal.code, "over 2 s" in refusal.message) == ("time-limit", True)
-    assert not os.path.exists(f"/proc/{(tmp_path / 'pid').read_text()}")
+    refusal = refusal_of(partial(work.wait_for, tmp_path / "never"), tmp_path, CAPS._replace(seconds=1))
+    assert (refusal.code, "over 1 s" in refusal.message) == ("time-limit", True)
+    assert multiprocessing.active_children() == []
 
 
 @on_linux

@@ -3,14 +3,8 @@
 import os
 import tempfile
 import time
-from pathlib import Path
 
 from skillfit.serve.refusal import RefusalError
-
-
-def sleep_after_signing(folder):
-    Path(folder, "pid").write_text(str(os.getpid()))
-    time.sleep(600)
 
 
 def wait_for(file):

@@ -3,9 +3,7 @@
 REPORT = "report.json"  # what the API answers, less the id and the links
 MARKDOWN = "report.md"
 OVERVIEW = "overview.json"  # the report with a short row in place of each skill, so that its page is quick
-DOCTOR = (
-    "doctor.json"  # of several skills: the doctor's record with its packages, from which its HTML is drawn
-)
+DOCTOR = "doctor.json"  # of several skills: the doctor's record, with its packages
 
 
 def skill_document(number: int) -> str:

@@ -63,15 +63,13 @@ def _examine(job: Job, masker: Masker) -> Outcome:
     with _opened(job) as target:
         discovery = discover([target])
         if not discovery.skills:
-            raise RefusalError(
-                "no-skill", mask(f"{submission.name}: holds no skill (a folder with a {ENTRY})")
-            )
+            message = f"{submission.name}: holds no skill (a folder with a {ENTRY})"
+            raise RefusalError("no-skill", mask(message))
         analyses = [_analyse(found.load(), found.config, masker) for found in discovery.skills]
         findings = all_findings(discovery, [analysis.checked for analysis in analyses])
         assessments = (analysis.report.packages[0].assessment for analysis in analyses)
-        doctor = diagnose(
-            target, [found.load() for found in discovery.skills], assessments, discovery.skipped
-        )
+        skills = [found.load() for found in discovery.skills]  # afresh, so that no parse is held
+        doctor = diagnose(target, skills, assessments, discovery.skipped)
     return Outcome(submission.kind, submission.name, target.commit, analyses, findings, doctor, [])
 
 
@@ -92,13 +90,10 @@ def _analyse(skill: Skill, config: Config, masker: Masker) -> Analysis:
 def _documents(records: Records) -> dict[str, bytes]:
     report = to_json(records.report).encode()
     if len(report) > MAX_REPORT_BYTES:
-        limit = size_text(MAX_REPORT_BYTES)
-        raise RefusalError(
-            "too-large", f"its report is over the limit of {limit}; submit fewer skills at once"
-        )
+        message = f"its report is over the limit of {size_text(MAX_REPORT_BYTES)}; submit fewer skills"
+        raise RefusalError("too-large", message)
     parts = {skill_document(number): skill for number, skill in enumerate(records.report["skills"], 1)}
     parts |= {OVERVIEW: records.overview} | ({DOCTOR: records.workspace} if records.workspace else {})
     markdown = "".join(f"{line}\n" for line in markdown_lines(records)).encode()
-    return {REPORT: report, MARKDOWN: markdown} | {
-        name: to_json(part).encode() for name, part in parts.items()
-    }
+    encoded = {name: to_json(part).encode() for name, part in parts.items()}
+    return {REPORT: report, MARKDOWN: markdown, **encoded}

@@ -9,6 +9,7 @@ from skillfit.model.document import Document
 from skillfit.model.skill import Skill
 
 _PIECE = 8  # characters in a row that give away part of a secret
+_LONGEST_WORD = 16  # words are spared, so that a secret that spells one cannot star out a report's own keys
 _RUN = re.compile(f"[A-Za-z0-9]{{{_PIECE},}}")
 
 
@@ -42,7 +43,7 @@ class Masker:
 
     def _starred(self, match: re.Match[str]) -> str:
         run = match[0]
-        is_word = run.isalpha() and run[1:].islower()  # such as the report's own keys and levels
+        is_word = len(run) <= _LONGEST_WORD and run.isalpha() and run[1:].islower()
         return run if is_word or self._known.isdisjoint(_pieces(run)) else "*" * len(run)
 
 

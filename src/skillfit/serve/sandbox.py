@@ -26,9 +26,8 @@ else:  # a fork of a clean process that has the analysis loaded starts in millis
     _CONTEXT = multiprocessing.get_context("forkserver")
     _CONTEXT.set_forkserver_preload(["skillfit.serve.preload"])
 
-_PROCESS_TABLE = (
-    threading.Lock()
-)  # starting one process polls all others, which must not be closing meanwhile
+# Starting one process polls all others, which must not be closing meanwhile.
+_PROCESS_TABLE = threading.Lock()
 _ADVICE = "submit less, or run `skillfit check` on your own machine"
 
 _log = logging.getLogger(__name__)
@@ -47,29 +46,32 @@ class _Crash(NamedTuple):
 
 def run_capped(work: Callable[[], Result], caps: Caps, scratch: str) -> Result:
     """What `work` returns, or a RefusalError. Its temporary files go into `scratch`, however it ends."""
+    outcome = _outcome_of(work, caps, scratch)
+    if isinstance(outcome, _Crash):
+        _log.error("an analysis failed:\n%s", outcome.trace)
+        raise RefusalError("analysis-failed", "skillfit failed on this input, which is a bug in skillfit")
+    if isinstance(outcome, RefusalError):
+        raise outcome
+    return outcome
+
+
+def _outcome_of(work: Callable[[], Result], caps: Caps, scratch: str) -> Result | RefusalError | _Crash:
     reader, writer = _CONTEXT.Pipe(duplex=False)
     process = _CONTEXT.Process(target=_worker, args=(work, caps, scratch, writer), daemon=True)
     with reader:
         with writer:
             _start(process)
         try:
-            outcome = reader.recv() if reader.poll(caps.seconds) else _out_of_time(caps)
+            return reader.recv() if reader.poll(caps.seconds) else _out_of_time(caps)
         except (EOFError, OSError):  # native code aborts where Python would raise MemoryError
             memory = size_text(caps.memory)
             message = f"the analysis stopped, most likely at this server's limit of {memory} of memory"
-            outcome = RefusalError("memory-limit", f"{message}; {_ADVICE}")
+            return RefusalError("memory-limit", f"{message}; {_ADVICE}")
         finally:
             with _PROCESS_TABLE:
                 process.kill()
                 process.join()
                 process.close()
-    if isinstance(outcome, _Crash):
-        _log.error("an analysis failed:\n%s", outcome.trace)
-        raise RefusalError("analysis-failed", "skillfit failed on this input, which is a bug in skillfit")
-    if isinstance(outcome, RefusalError):
-        raise outcome
-    result: Result = outcome
-    return result
 
 
 def kill_workers() -> None:
@@ -79,9 +81,8 @@ def kill_workers() -> None:
 
 
 def _start(process: BaseProcess) -> None:
-    os.environ["PYTHONSAFEPATH"] = (
-        "1"  # or a new interpreter would import from the working folder, maybe a skill's
-    )
+    # Without this, a new interpreter imports from the working folder, which may be a skill's.
+    os.environ["PYTHONSAFEPATH"] = "1"
     try:
         with _PROCESS_TABLE:
             process.start()
