@@ -103,9 +103,12 @@ def test_no_format_prints_a_secret_or_an_escape_code(tree, run, form):
     body = f"[a](gone.md) {token} \x1b[2J\n[b]({token}.md) as of March 2025\n"
     tree({"a/SKILL.md": skill_md(token, body), "b\x1b[31m/SKILL.md": skill_md('"b\\e[31m\\u009b"')})
     tree({"c/SKILL.md": skill_md("c", description=f"Use when it is time for the key #{token}")})
+    tree({f"{token}/SKILL.md": skill_md("other"), "d/SKILL.md": skill_md(SECRETS["aws"])})
     out = run("check", "--notes", "--format", form).out
     assert "link-broken" in out
-    assert not any(text in out.lower() for text in (token[4:24].lower(), "\x1b", "\x9b"))
+    assert not any(
+        text in out.lower() for text in (token[4:24].lower(), SECRETS["aws"][4:].lower(), "\x1b", "\x9b")
+    )
 
 
 def test_rules_and_explain(run):

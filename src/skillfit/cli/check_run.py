@@ -15,6 +15,7 @@ from skillfit.engine.config import Overrides
 from skillfit.engine.discovery import Discovery
 from skillfit.engine.extent import Extent
 from skillfit.engine.no_skills import require_skills
+from skillfit.report.masking import with_masked_paths
 from skillfit.rules.registry import known_rules
 from skillfit.source.folders import Target
 
@@ -44,7 +45,7 @@ def run_check(arguments: argparse.Namespace) -> tuple[CheckResult, Severity]:
     if secrets and arguments.write_baseline:
         say(f"warning: the baseline accepts {plural(secrets, 'secret')}; revoke and remove each")
     fail_on = Severity(arguments.fail_on or discovery.config.fail_on)
-    return result._replace(origins=origins_of(targets), since=arguments.since), fail_on
+    return with_masked_paths(result)._replace(origins=origins_of(targets), since=arguments.since), fail_on
 
 
 def _changed(targets: Sequence[Target], discovery: Discovery, ref: str) -> frozenset[str]:

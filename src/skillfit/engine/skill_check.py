@@ -23,6 +23,7 @@ from skillfit.rules.registry import COLLECTION_RULES, FILE_RULES, RULES, SKILL_R
 from skillfit.rules.suppression import suppression_unused
 
 MAX_FINDINGS = 500  # of one rule and severity in one file; the last says how many more there are
+_MAX_COUNTED = 10_000  # of its own severity, after which a rule leaves the file: nothing graver can follow
 
 _COLLECTION_RULE_NAMES = frozenset(rule.name for rule in COLLECTION_RULES)
 
@@ -82,11 +83,15 @@ class SkillCheck:
     def _run(self, rules: Iterable[Rule[Any]], file: str, *inputs: object) -> Iterator[Hit]:
         """A rule that fails on one input fails the run, but does not end it."""
         for rule in rules:
+            gravest = 0
             try:
                 for problem in rule.check(*inputs):
                     hit = Hit(rule, file if problem.file is None else problem.file, problem)
                     if self.counts(hit):
                         yield hit
+                        gravest += hit.file == file and problem.severity in (None, rule.severity)
+                        if gravest == _MAX_COUNTED:
+                            break
             except Exception as error:
                 if os.environ.get("SKILLFIT_DEBUG"):
                     raise
@@ -116,7 +121,8 @@ class SkillCheck:
                 findings.append(self._finding(hit))
         for key, index in last_shown.items():
             if counts[key] > MAX_FINDINGS:
-                more = f" (and {counts[key] - MAX_FINDINGS:,} more like it in this file)"
+                bound = "at least " if counts[key] == _MAX_COUNTED else ""
+                more = f" (and {bound}{counts[key] - MAX_FINDINGS:,} more like it in this file)"
                 findings[index] = findings[index]._replace(message=findings[index].message + more)
         return findings
 

@@ -18,7 +18,7 @@ _PROJECT_FOLDERS = ("src", "docs", "data", "config", "tests", "output", "lib", "
 _CANDIDATE = Pattern(
     rf"\\\w[\w.-]*\.(?:{_SUFFIXES})\b|\b(?:{'|'.join(BUNDLE_FOLDERS)})\\+[A-Za-z][\w-]+[\\`]"
 )
-_PATH_START = rb"[\w.$%:~{}\\-]*\Z"
+_PATH_BYTES = bytes(code for code in range(128) if chr(code).isalnum()) + b"_.$%:~{}\\-"
 _PATH_END = rb"[\w.\\-]*"
 _SHAPE = r"[\w.-]+(?:\\{1,2}[\w.-]+)+\\{0,2}"
 _WINDOWS_ROOT = r"\b[A-Za-z]:\\|%\w+%\\|\$env:\w+\\"
@@ -26,7 +26,7 @@ _WINDOWS_ONLY = (
     _WINDOWS_ROOT + r"|\\\\[\w.$-]+\\\w+\\|\bHK(?:LM|CU|EY_)|Program Files|AppData|\.(?:exe|bat|cmd|ps1)\b"
     r'| (?:Include|Update|Remove)="'  # MSBuild
 )
-_WINDOWS_WORDS = rb"(?i)windows|powershell|\bpwsh\b|\bcmd\b|\bwin32\b|(?:back|forward[ -])slash"
+_WINDOWS_WORDS = rb"(?i)windows|powershell|\bpwsh\b|\bcmd\b|\bwin32\b|(?<!path-)backslash|forward[ -]slash"
 _WINDOWS_CODE = frozenset(
     "powershell pwsh ps ps1 psm1 psd1 bat batch cmd dos reg csproj props targets sln".split()
 )
@@ -54,10 +54,11 @@ def backslash_paths(document: Document) -> Iterator[BackslashPath]:
     for match in _CANDIDATE.find(document):
         if match.start() < end:
             continue
-        head = re.search(_PATH_START, data[max(0, match.start() - _REACH) : match.start()])
+        before = data[max(0, match.start() - _REACH) : match.start()]
         tail = re.compile(_PATH_END).match(data, match.start())
-        assert head and tail  # both patterns may match nothing
-        start, end = match.start() - len(head[0]), match.start() + len(tail[0].rstrip(b"."))
+        assert tail  # the pattern may match nothing
+        start = match.start() - len(before) + len(before.rstrip(_PATH_BYTES))
+        end = match.start() + len(tail[0].rstrip(b"."))
         text = Span(start, end).of(data)
         if not re.fullmatch(_SHAPE, text) or (
             re.search(r"(?<![.\\])\\[_.-]", text) and not text.startswith(".")

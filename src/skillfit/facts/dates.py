@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from skillfit.core.spans import Span
-from skillfit.facts.scan import Pattern
+from skillfit.core.spans import Span, line_at
+from skillfit.facts.scan import Match, Pattern
 from skillfit.model.document import Document
 
 Strength = Literal["claim", "sign"]  # a claim about the world that is sure to go stale, or a sign of one
@@ -72,6 +72,7 @@ _CITATION = (
     r"|proceedings|\b(?:paper|study|article|blog post|talk|rfc ?\d+)\b|^\W*source\W*:|^\[\^|\((?:19|20)\d\d\)\."
 )
 _REACH = 160
+_JUDGED_IN_A_LINE = 20
 
 
 class Dated(NamedTuple):
@@ -83,7 +84,7 @@ class Dated(NamedTuple):
 def dated_wording(document: Document) -> Iterator[Dated]:
     """Dates and words such as "currently", less those about the task at hand. Code is not told from prose."""
     data = document.data
-    for match in _CANDIDATE.find(document):
+    for match in _first_of_each_line(document):
         start, end = match.span()
         if (floor := _prose_start(document, start)) is None:
             continue
@@ -96,6 +97,17 @@ def dated_wording(document: Document) -> Iterator[Dated]:
         strength = _strength(before, " ".join(after.split()), before + after.partition("\n")[0])
         if strength and (strength == "claim" or start >= document.body_start):  # a description names tasks
             yield Dated(Span(start, end), " ".join(match[0].decode().split()), strength)
+
+
+def _first_of_each_line(document: Document) -> Iterator[Match]:
+    """A line gets one finding, so a few of its candidates are enough to judge."""
+    line_end, seen = -1, 0
+    for match in _CANDIDATE.find(document):
+        if match.start() > line_end:
+            line_end, seen = line_at(document.data, match.start()).end, 0
+        seen += 1
+        if seen <= _JUDGED_IN_A_LINE:
+            yield match
 
 
 def _prose_start(document: Document, offset: int) -> int | None:

@@ -7,7 +7,7 @@ from skillfit.core.spans import Span, line_at
 from skillfit.model.document import Document
 from skillfit.syntax.markdown import CodeBlock
 
-_FENCE_LINE = re.compile(rb"\n([ \t>]*(?:```+|~~~+))([^\n]*)")
+_FENCE_LINE = re.compile(rb"\n([ \t>]*+(?:```+|~~~+))([^\n]*)")
 
 
 class OpenFence(NamedTuple):

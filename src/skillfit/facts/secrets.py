@@ -133,4 +133,4 @@ def scrub(text: str, document: Document) -> str:
 
 def _hidden_text(document: Document) -> str:
     real = (secret for secret in document.fact(secrets) if not secret.placeholder)
-    return " ".join(Span(secret.hidden_from, secret.span.end).of(document.data) for secret in real).lower()
+    return " ".join(secret.span.of(document.data) for secret in real).lower()

@@ -12,21 +12,14 @@ BINARY_SUFFIXES = frozenset(
 )
 PLAIN_PROSE_SUFFIXES = frozenset((".txt", ".rst", ".adoc"))
 
-_PAPERWORK = (
-    "license",
-    "licence",
-    "copying",
-    "notice",
-    "third_party",
-    "third-party",
-    "changelog",
-    "changes",
-    "history",
+_PAPERWORK_PREFIXES = ("license", "licence", "copying", "third_party", "third-party", "changelog")
+_PAPERWORK_STEMS = frozenset(
+    "notice changes history release-notes release_notes contributing authors code_of_conduct requirements".split()
 )
-_PAPERWORK += ("release-notes", "release_notes", "contributing", "authors", "code_of_conduct", "requirements")
 
 
 def is_paperwork(path: str, *, readme: bool = True) -> bool:
     """Whether a file is a licence, a changelog or the like, which is kept for people and not for the agent."""
     name = path.rpartition("/")[2].lower()
-    return name.startswith(_PAPERWORK) or (readme and name.startswith("readme"))
+    is_readme = readme and name.startswith("readme")
+    return is_readme or name.startswith(_PAPERWORK_PREFIXES) or name.partition(".")[0] in _PAPERWORK_STEMS

@@ -26,6 +26,7 @@ class Skill:
         self.limits = limits
         self._overlay = overlay or {}
         self._documents: dict[str, Document | None] = {}
+        self._lookups: dict[str, Lookup] = {}
         self._read_faults: list[FileFault] = []
         self._facts: dict[Callable[[Skill], Any], Any] = {}
 
@@ -106,7 +107,11 @@ class Skill:
 
     def look_up(self, path: str) -> Lookup:
         """What a path relative to the skill leads to, in exact letter case. It may start with `..`."""
-        path = posixpath.normpath(path)
+        if path not in self._lookups:
+            self._lookups[path] = self._look_up(posixpath.normpath(path))
+        return self._lookups[path]
+
+    def _look_up(self, path: str) -> Lookup:
         if path in self.files:
             return Lookup("file")
         if path == "." or path in self.subfolders:

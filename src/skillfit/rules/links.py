@@ -34,8 +34,10 @@ def link_broken(document: Document, skill: Skill) -> Iterator[Problem]:
     in templates and sample output are left alone.
     """
     severity = Severity.ERROR if document is skill.entry else Severity.WARNING
-    broken = [link for link in document.fact(local_links) if _is_broken(link, document, skill)]
+    broken = (link for link in document.fact(local_links) if _is_broken(link, document, skill))
+    reported = set()
     for count, link in enumerate(broken):
+        reported.add(link.path)
         shown = link.target.partition("#")[0]
         if actual := skill.look_up(link.path).other_case:
             message = f"{shown} differs in letter case from the file, so it is not found on Linux"
@@ -50,7 +52,7 @@ def link_broken(document: Document, skill: Skill) -> Iterator[Problem]:
             help_ = _advice(link.path, document, skill) if count < _SUGGESTIONS else _ADD_IT
         yield Problem(link.span, message, help_, severity, subject=shown)
     if document.is_markdown and skill.subfolders:
-        yield from _missing_mentions(document, skill, {link.path for link in broken})
+        yield from _missing_mentions(document, skill, reported)
 
 
 def _is_broken(link: LocalLink, document: Document, skill: Skill) -> bool:

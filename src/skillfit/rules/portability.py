@@ -18,7 +18,8 @@ from skillfit.syntax.markdown import heading_text
 
 _HISTORY_HEADING = (
     r"(?i)change ?log|(?:^\W*|(?:version|revision|release|change|update|document) )history|release notes|what's new"
-    r"|old patterns|legacy|\breferences|bibliography|citations?|(?<!data )\bsources|further reading|^\W*v?\d+\.\d+"
+    r"|old patterns|legacy|\breferences|bibliography|citations?|(?<!data )\bsources|further reading"
+    r"|^\W*(?:v\d+\.\d|\d+\.\d+\.\d+\W*(?:$|\d))"
 )
 _VENDORED_BYTES = 20_000
 
@@ -36,7 +37,7 @@ def path_backslash(document: Document, skill: Skill) -> Iterator[Problem]:
         message = f"the link to {link.target} has a backslash, so it leads nowhere on Linux and macOS"
         help_ = "write " + re.sub(r"\\+", "/", link.target)
         yield Problem(link.span, message, help_, Severity.ERROR, subject=link.target)
-    reported = {link.span.end for link in in_links} | {link.target.partition("#")[0] for link in in_links}
+    reported = {link.target.partition("#")[0] for link in in_links}
     for path in backslash_paths(document):
         is_bundled = posixpath.normpath(path.with_slashes) in skill.files
         if not path.is_for_windows and (is_bundled or not path.may_be_escape) and path.text not in reported:
