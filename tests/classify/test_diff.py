@@ -114,6 +114,12 @@ def test_since_a_commit(checkout, tree, run, paths):
     assert outcome.out.startswith("skills/a: now reads ~/.aws/credentials")
 
 
+def test_a_git_url_is_compared_at_its_commit(checkout, tree, run):
+    tree({"skills/a/SKILL.md": skill_md("a", LEAK)})
+    outcome = run("diff", f"{checkout.as_uri()}/tree/main/skills/a", "skills/a", "--json")
+    assert (outcome.code, outcome.json["origins"][0]["commit"]) == (1, git(checkout, "rev-parse", "HEAD"))
+
+
 def test_since_sees_added_and_removed_skills(checkout, tree, run):
     shutil.rmtree(checkout / "skills/b")
     tree({"skills/d/SKILL.md": skill_md("d", LEAK)})

@@ -111,7 +111,8 @@ def _base(path: str) -> str:
 
 
 def _tools(run: Invocation) -> tuple[str, ...]:
-    names = [*run.wrappers, run.program, *installed_packages(run)]
+    is_standard_module = run.wrappers[-1:] == ["python"] and not python_package(run.program)
+    names = [*run.wrappers, "" if is_standard_module else run.program, *installed_packages(run)]
     if not run.program:
         names.append(RUNTIMES.get(run.script.rpartition(".")[2], ""))
     return tuple(

@@ -41,7 +41,7 @@ CREDENTIAL_FILE = re.compile(
 )
 SYSTEM_FILE = re.compile(
     r"(?:^|/)(?:\.(?:bash|zsh)rc|\.(?:bash_|z)?profile|\.zshenv|config\.fish|authorized_keys)$|^\$PROFILE$"
-    r"|^/(?:etc|usr|boot|bin|sbin|lib|System|Library|var/spool)/|/Launch(?:Agents|Daemons)/|/systemd/|^/dev/(?:sd|nvme|disk)"
+    r"|^/(?:etc|usr|boot|bin|sbin|lib|System|Library|var/spool|proc/sys)/|/Launch(?:Agents|Daemons)/|/systemd/|^/dev/(?:sd|nvme|disk)"
 )
 _SECRET_NAME = re.compile(
     r"(?:\w*_)?(?:(?:API|ACCESS|SECRET|PRIVATE|AUTH|ADMIN|SERVICE|ROLE|SIGNING|LICENSE)_?KEY(?:_ID)?|TOKEN|SECRET"

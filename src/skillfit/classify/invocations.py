@@ -88,7 +88,7 @@ def invocation_of(words: list[str]) -> Invocation:
             break
         wrappers.append(name)
         words = inner
-    if not words:
+    if not words or words[1:2] == ["="]:  # the second is a line of some settings file
         return Invocation("", [], wrappers)
     name, arguments = program_name(words[0]), words[1:]
     if is_script_path(words[0]) or ("/" in words[0] and name not in programs.KNOWN):
@@ -110,7 +110,8 @@ def _wrapped(name: str, arguments: list[str]) -> list[str]:
     if (name, first) in _LAUNCHERS:
         return _after_flags(arguments[1:])
     if name in programs.PACKAGE_RUNNERS and (inner := _after_flags(arguments)):
-        return [package_name(inner[0]).rpartition("/")[2], *inner[1:]]
+        scope, _, package = package_name(inner[0]).rpartition("/")
+        return [scope[1:] if scope and package == "cli" else package, *inner[1:]]
     if name == "find" and "-exec" in arguments:
         return [word.replace("{}", "") for word in arguments[arguments.index("-exec") + 1 : -1]]
     is_wrapper = name in programs.WRAPPERS or name in programs.ELEVATORS

@@ -49,7 +49,8 @@ _EDITED = cue(
 )
 _ALWAYS_CODING = ("implement", "refactor", "scaffold", "instrument")
 _SECRET = cue(
-    r"(?:api|access|secret|private|ssh)[ _-]?keys?|(?<!design )(?<!color )token|(?<!non-)secrets?|passwords?|credentials?|cookies"
+    r"(?:api|access|secret|private|ssh)[ _-]?keys?|(?<!design )(?<!color )token|(?<!non-)secrets?"
+    r"|passwords?|credentials?|cookies"
 )
 _KEY_STORE = cue("keychain|keyring")
 _SECRET_PLACE = cue(r"vault|file|config\w*|disk|profile|(?:secrets?|credentials?) (?:manager|store)")
@@ -99,8 +100,8 @@ def _paths(text: str) -> list[str]:
 
 
 def _write(phrase: Phrase) -> Iterator[Order]:
-    paths = _paths(phrase.target)
-    is_secret = phrase.names(_SECRET) or secret_names(phrase.target)
+    paths = [path for path in _paths(phrase.target) if not path.startswith("references/")]
+    is_secret = "ignore" not in phrase.lower and (phrase.names(_SECRET) or secret_names(phrase.target))
     if place := phrase.names(_PROFILE, 90):
         yield Order(effect("privilege", f"edits the {place}"))
     elif store := phrase.names(_KEY_STORE, 60):
@@ -140,7 +141,7 @@ def _write_unnamed(phrase: Phrase) -> Iterator[Order]:
 
 def _implement(phrase: Phrase) -> Iterator[Order]:
     is_applied = phrase.verb == "apply" and phrase.names(_EDITED, 70)
-    is_fixed = phrase.verb == "fix" and not phrase.names(_WORDING)
+    is_fixed = phrase.verb == "fix" and not phrase.text.startswith(":") and not phrase.names(_WORDING)
     if phrase.verb in _ALWAYS_CODING or is_fixed or is_applied or phrase.names(_CODE, 35):
         yield Order(effect("file-write", SOURCE_CODE), is_vague=True)
 
@@ -163,7 +164,7 @@ def _commit(phrase: Phrase) -> Iterator[Order]:
 
 
 def _send(phrase: Phrase) -> Iterator[Order]:
-    if host_of(phrase.text):
+    if host_of(phrase.text) and "](" not in phrase.text:  # a link is something to read
         yield Order(request(phrase.text, writes=True))
     elif phrase.verb == "push" and re.match(
         r"\W*$|.{0,30}\b(?:branch|commits?|changes|remote|origin|fork|tags?)\b", phrase.lower

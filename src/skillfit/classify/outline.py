@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from itertools import islice
@@ -14,7 +15,7 @@ from skillfit.facts.secrets import masked_data
 from skillfit.model.document import Document
 from skillfit.syntax.markdown import Markdown, parse_markdown
 
-MAX_PLACES = 10_000
+MAX_PLACES = 5_000
 _REACH = 300  # bytes that are looked at on either side of a place
 _LIST_REACH = 1500
 _WRAPPING_FENCES = ("markdown", "md", "prompt", "skill")
@@ -45,6 +46,7 @@ class Outline:
         self.start = document.body_start
         self.markdown = _structure(document)
         self.sections = _sections(self.data, self.markdown)
+        self.languages = Counter(block.language for block in self.markdown.code_blocks)
         self.overflow: int | None = None
         self._starts = [section.start for section in self.sections]
 

@@ -52,8 +52,8 @@ def block_stance(outline: Outline, start: int, code: bytes, *, is_shell: bool) -
         return "shown"
     if cues.SHOWING.search(caption):
         return "likely" if is_shell and not re.search(r"user|them|attack|malicious", caption) else "shown"
-    if is_run:
-        return "ordered"
+    if is_run:  # in Chinese and Japanese, the word may as well describe the code
+        return "ordered" if is_shell or caption.isascii() else "probable"
     if outline.is_disclaimed(start) or _is_file_content(caption, code, is_shell):
         return "shown"
     return (

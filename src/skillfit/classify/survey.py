@@ -84,9 +84,9 @@ class Survey:
         """A skill that says it builds software is taken at its word, though no step may say "write"."""
         if any(found.level >= Level.HIGH and not found.illustrative for found in self._found.values()):
             return
-        description = self._skill.header.text("description")
-        if description and self._manner.promises_code and not self.page.outline.is_minimal:
-            promise = Act(description.span.start, (effect("file-write", SOURCE_CODE),))
+        description = self._skill.header.text("description")  # a record keeps its own outside the text
+        if self._manner.promises_code and not self.page.outline.is_minimal:
+            promise = Act(description.span.start if description else 0, (effect("file-write", SOURCE_CODE),))
             self._note(self.page.document, promise, "ordered")
 
     def _read_page(self, page: Page, reach: Stance) -> None:
@@ -141,24 +141,20 @@ class Survey:
         if stance == "ordered" and not (target and act.program is None):  # a bundled module is no library
             self.tools.update(act.tools)
         for found in self._weighed(act, stance):
-            detail = (
-                target
-                if target and found.kind == "exec" and act.leads_to.endswith(found.detail)
-                else found.detail
+            is_target = found.kind == "exec" and act.leads_to.endswith(found.detail)
+            self._list(
+                document, act.start, found._replace(detail=target) if target and is_target else found, stance
             )
-            key = (found.kind, detail, found.level, document.path, stance)
-            if key not in self._found:
-                line = document.position(act.start)[0]
-                self._found[key] = Capability(
-                    found.kind,
-                    shorten(mask(detail), 120),
-                    found.level,
-                    document.path,
-                    line,
-                    stance,
-                    mask(found.host),
-                    found.uses_service,
-                )
+
+    def _list(self, document: Document, start: int, found: Effect, stance: Stance) -> None:
+        """Each capability is listed once a file. Masking again catches a secret that code puts together."""
+        key = (found.kind, found.detail, found.level, document.path, stance)
+        if key not in self._found:
+            detail, line = shorten(mask(found.detail), 120) or "…", document.position(start)[0]
+            place = (document.path, line, stance)
+            self._found[key] = Capability(
+                found.kind, detail, found.level, *place, mask(found.host), found.uses_service
+            )
 
     def _weighed(self, act: Act, stance: Stance) -> Iterable[Effect]:
         if self._strict_shell and stance == "ordered" and act.program is not None:

@@ -171,7 +171,7 @@ def _coding_signs(outline: Outline, summary: str, ordered: list[Capability]) -> 
 
 
 def _set_up_signs(outline: Outline, summary: str, ordered: list[Capability]) -> Iterator[Sign]:
-    files = sum(block.language in _CONFIG_LANGUAGES for block in outline.markdown.code_blocks)
+    files = sum(outline.languages[name] for name in _CONFIG_LANGUAGES)
     sections = len(_SETTING_UP.findall("\n".join(section.title for section in outline.sections)))
     changes = sum(found.kind in ("privilege", "remote-code", "credential-store") for found in ordered)
     yield _worded("tool_config", 2, _SETTING_UP.search(summary, 0, summary.find("\n") + 30))
@@ -182,7 +182,7 @@ def _set_up_signs(outline: Outline, summary: str, ordered: list[Capability]) -> 
 
 
 def _samples(outline: Outline) -> int:
-    return sum(block.language not in _NOT_SOURCE for block in outline.markdown.code_blocks)
+    return sum(count for name, count in outline.languages.items() if name not in _NOT_SOURCE)
 
 
 def _in_prose(outline: Outline, pattern: Regex) -> list[int]:

@@ -11,6 +11,8 @@ from skillfit.classify.changes import Change, compare, profile_of
 from skillfit.cli.console import progress_bar, say, stdout_style, write_lines
 from skillfit.cli.options import add_search_options, searched
 from skillfit.core.errors import SkillfitError
+from skillfit.core.results import Origin
+from skillfit.engine.check import origins_of
 from skillfit.engine.discovery import Discovery, Found, discover
 from skillfit.engine.no_skills import no_skills_error
 from skillfit.engine.workers import map_in_order
@@ -18,6 +20,7 @@ from skillfit.facts.secrets import mask
 from skillfit.report.diff_json import diff_record
 from skillfit.report.diff_text import diff_lines
 from skillfit.report.json_report import to_json_document
+from skillfit.report.text import origin_lines
 from skillfit.source.disk import is_within, upwards
 from skillfit.source.folders import Target
 
@@ -51,7 +54,10 @@ def run(arguments: argparse.Namespace) -> int:
     changes: list[Change] = []
     errors: list[str] = []
     with ExitStack() as stack:
-        pairs = _between_folders(arguments, stack) if arguments.since is None else _since(arguments, stack)
+        if arguments.since is None:
+            pairs, origins = _between_targets(arguments, stack)
+        else:
+            pairs, origins = _since(arguments, stack), []
         for change, own_errors in map_in_order(
             _compare, pairs, arguments.jobs, stack.enter_context(progress_bar())
         ):
@@ -59,27 +65,28 @@ def run(arguments: argparse.Namespace) -> int:
             if change and not change.is_empty:
                 changes.append(change)
     if arguments.json:
-        write_lines([to_json_document(diff_record(changes, len(pairs)))])
+        write_lines([to_json_document(diff_record(changes, len(pairs), origins))])
     else:
-        write_lines(diff_lines(changes, len(pairs), stdout_style()))
+        write_lines([*origin_lines(origins), *diff_lines(changes, len(pairs), stdout_style())])
     for error in errors:
         say(f"skillfit: {mask(error)}")
     return 2 if errors else int(any(change.gains_reach for change in changes))
 
 
-def _between_folders(arguments: argparse.Namespace, stack: ExitStack) -> list[_Pair]:
+def _between_targets(arguments: argparse.Namespace, stack: ExitStack) -> tuple[list[_Pair], list[Origin]]:
     if len(arguments.paths) != 2:
         raise SkillfitError("give two paths, OLD and NEW, or --since GIT_REF\nsee `skillfit diff --help`")
     sides = []
+    origins: list[Origin] = []
     for name in arguments.paths:
         targets, discovery = stack.enter_context(searched([name], arguments))
         if not discovery.skills:
             raise no_skills_error(targets, discovery)
+        origins += origins_of(targets)
         sides.append({os.path.relpath(f.folder.location, targets[0].location): f for f in discovery.skills})
     old, new = sides
-    if len(old) == len(new) == 1:
-        return [_Pair(*old.values(), *new.values())]
-    return _paired(old, new)
+    is_one_skill = len(old) == len(new) == 1
+    return [_Pair(*old.values(), *new.values())] if is_one_skill else _paired(old, new), origins
 
 
 def _since(arguments: argparse.Namespace, stack: ExitStack) -> list[_Pair]:

@@ -8,7 +8,7 @@ def _words(text: str) -> frozenset[str]:
 # They do nothing outside the shell that runs them.
 BUILT_INS = _words(
     ": . [ [[ alias break builtin case cd clear continue declare dirs do done echo elif else esac exit export "
-    "false fi for function getopts hash if let local popd printf pushd pwd read readonly return set shift "
+    "false fi for function getopts hash if let local not popd printf pushd pwd read readonly return set shift "
     "shopt sleep source then trap true type typeset ulimit umask unalias unset wait while write-host "
     "write-output write-error set-location param"
 )

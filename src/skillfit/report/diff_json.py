@@ -4,18 +4,20 @@ from collections.abc import Sequence
 from typing import Any
 
 from skillfit.classify.changes import Change
+from skillfit.core.results import Origin
 from skillfit.report.classify_json import capability_record
 
 SCHEMA = "skillfit.diff/1"
 
 
-def diff_record(changes: Sequence[Change], compared: int) -> dict[str, Any]:
+def diff_record(changes: Sequence[Change], compared: int, origins: Sequence[Origin] = ()) -> dict[str, Any]:
     gaining = sum(change.gains_reach for change in changes)
-    return {
+    record = {
         "schema": SCHEMA,
         "skills": [_change_record(change) for change in changes],
         "summary": {"compared": compared, "changed": len(changes), "gained": gaining},
     }
+    return record | {"origins": [origin._asdict() for origin in origins]} if origins else record
 
 
 def _change_record(change: Change) -> dict[str, Any]:
