@@ -45,6 +45,8 @@ HIGH = {
     "rm scratch.txt": "file-delete scratch.txt",
     "rm -f /tmp/out.json": "file-delete /tmp/out.json",
     'work=$(mktemp -d); rm -rf "$work"': "file-delete $(mktemp -d)",
+    """work=$(mktemp -d); trap 'rm -rf "$work"' EXIT""": "file-delete $(mktemp -d)",
+    'how=(-s -X PUT); curl "${how[@]}" https://api.shop.dev': "network-write api.shop.dev",
     "jq . in.json > out.json 2>/dev/null": "file-write out.json",
     "mkdir -p out": "file-write out",
     "cp .env.example .env": "file-write .env",
@@ -117,6 +119,10 @@ def test_each_command_has_its_own_line():
 def test_output_in_a_transcript_is_no_command():
     verdict = verdict_of(fenced("$ git status\nrm -rf nothing\n$ ls", "console"))
     assert ordered(verdict) == {"exec git status", "exec ls"}
+
+
+def test_the_functions_of_a_sourced_file_are_no_tools():
+    assert verdict_of(fenced("source lib.sh\ndie now\njq .")).requirements.specific_tools == ("jq",)
 
 
 def test_the_content_of_a_written_file_is_no_command():

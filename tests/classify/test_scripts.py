@@ -46,6 +46,9 @@ JAVASCRIPT = {
     "import axios from 'axios'\naxios.post<Item>('https://a.dev', item as Item)": "network-write a.dev",
     "const https = require('https')\nhttps.request({ hostname: 'a.dev', method: 'PUT' })": "network-write a.dev",
     "const key: string = process.env.SHOP_API_KEY!": "credential-read SHOP_API_KEY",
+    "const API = 'https://a.dev'\nawait call('/items', { method: 'POST' })": "network-write a.dev",
+    "fs.writeFileSync('state.json', JSON.stringify({ accessToken }))": "credential-store state.json",
+    "await page.screenshot({ path: 'shot.png' })": "file-write shot.png",
     "const { SLACK_TOKEN } = process.env": "credential-read SLACK_TOKEN",
     "import * as fs from 'node:fs'\nimport os from 'os'\nimport path from 'path'\n"
     "fs.readFileSync(path.join(os.homedir(), '.aws', 'credentials'))": "credential-read ~/.aws/credentials",

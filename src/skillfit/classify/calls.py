@@ -41,6 +41,11 @@ _SPAWNS = re.compile(
     r"|child_process\.\w+|(?:execa\.)?execa\w*|(?:zx\.|bun\.)?\$|Bun\.spawn\w*|Deno\.Command"
 )
 _SPAWN_HELPER = re.compile(r"(?i)(?:^|[._])(?:run|exec|sh|shell|cmd|spawn)[a-z_]*$")
+_QUOTED_METHOD = re.compile(r"""["'](?:POST|PUT|PATCH|DELETE)["']""")
+_READING_PATH = re.compile(r"""/(?:search|query)["'`]""")
+_SECRET_IDENTIFIER = re.compile(
+    r"(?i)api_?key|(?:access|refresh|auth)_?token|(?:credentials?|token|cookies?)_?(?:file|path)"
+)
 _EVALUATES = frozenset(("eval", "exec", "Function", "vm.runInNewContext", "vm.runInThisContext"))
 _WRITES_ARGUMENT = re.compile(
     r"(?:write|append|output)(?:File|Json|JSON|TextFile)(?:Sync)?|createWriteStream|makedirs|mkdir(?:Sync)?|save"
@@ -89,7 +94,9 @@ class CallJudge:
                 yield effect("file-write", "a database")
         else:
             yield from self._network(call, method)
-            yield from self._files(call, method)
+            for found in self._files(call, method):
+                is_secret = found.kind == "file-write" and _SECRET_IDENTIFIER.search(self._script.text(call))
+                yield effect("credential-store", found.detail) if is_secret and "dir" not in method else found
 
     def _evaluation(self, call: Call) -> Effect:
         """In a script that downloads, evaluated text is taken to be the download."""
@@ -116,6 +123,16 @@ class CallJudge:
                 yield request(f"http://{host}", writes=True)
         elif method in _FETCHERS or method in _HTTP_VERBS or method.endswith("SConnection"):
             yield from self._http(call, method, root)
+        elif self._addresses and self._names_writing_method(call):
+            yield from (request(address, writes=True) for address in self._addresses)
+
+    def _names_writing_method(self, call: Call) -> bool:
+        """Whether a call asks the script's own request helper for a POST or the like."""
+        if not _QUOTED_METHOD.search(self._script.text(call)) or _READING_PATH.search(
+            self._script.text(call)
+        ):
+            return False
+        return bool(WRITING_METHODS & {self._script.argument(call, 0), self._script.option(call, "method")})
 
     def _http(self, call: Call, method: str, root: str) -> Iterator[Effect]:
         script = self._script
@@ -175,6 +192,8 @@ class CallJudge:
             path = script.argument(call, 0) or (script.receiver(call) if method == "mkdir" else "")
             if path and not call.name.startswith(("self.", "this.")):
                 yield from writing(path, script.argument(call, 1))
+        elif method in ("screenshot", "pdf") and (path := script.option(call, "path") or ""):
+            yield from writing(path)
         elif _READS.fullmatch(method):
             yield from reading(script.argument(call, 0) or script.receiver(call))
 

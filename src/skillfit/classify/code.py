@@ -87,9 +87,14 @@ def _plain_commands(source: bytes) -> bytes:
 
 def _shell_acts(source: bytes, depth: int) -> Iterator[Act]:
     downloads: dict[str, Effect] = {}  # by the name of the file that each was saved as
+    has_library = False  # whose functions look like programs
     for command in parse_shell(source):
         run = invocation_of(command.words)
         effects = command_effects(command, run)
+        has_library = has_library or (command.words[:1] in (["source"], ["."]) and run.script.endswith(".sh"))
+        is_unknown = run.program and run.program not in programs.KNOWN
+        if has_library and is_unknown and all(found.kind == "exec" for found in effects):
+            continue
         if run.program in programs.HTTP_CLIENTS:
             sent = [e for e in effects if e.kind == "network-read"]
             downloads |= {_base(e.detail): sent[0] for e in effects if sent and e.kind == "file-write"}

@@ -28,9 +28,11 @@ _PROMPT = re.compile(rb"(?m)^[ \t]*(?:\$|PS>) ")
 _TREE_OR_DIAGRAM = re.compile("[│├└┌→]".encode())
 # Code that names none of these has no effect to find, which spares parsing most samples.
 _MAY_ACT = Regex(
-    r"_KEY|TOKEN|SECRET|PASSWORD|subprocess|child_process|os\.(?:system|re)|[^.\w](?:eval|exec|fetch)\(|open\(|\.write_|File(?:Sync)?\("
-    r"|\.save\w*\(|\.to_(?:csv|ex|p[ai]|h)|\.export_|mkdir|makedirs|unlink|\.rm|shutil|requests\.|httpx|axios|urllib|keyring"
-    r"|dotenv|from scripts|(?:from|import) (?:openai|anthropic|boto3)"
+    r"_KEY|TOKEN|SECRET|PASSWORD|keyring|dotenv"
+    r"|subprocess|child_process|os\.(?:system|re)|[^.\w](?:eval|exec|fetch)\(|from scripts"
+    r"|open\(|\.write_|File(?:Sync)?\(|\.save\w*\(|\.to_(?:csv|ex|p[ai]|h)|\.export_"
+    r"|mkdir|makedirs|unlink|\.rm|shutil"
+    r"|requests\.|httpx|axios|urllib|(?:from|import) (?:openai|anthropic|boto3)"
 )
 _MAY_STORE = re.compile(rb"KEY|TOKEN|SECRET|PASSWORD")
 _PUTTING = cue("add|create|save|put|write|store|set|in", "添加|追加")
@@ -38,12 +40,7 @@ _SETTINGS_FILE = re.compile(r"[\w~/.-]*(?:\.env[\w.]*|\.json|\.toml|\.\w+rc\b|\.
 _OTHER_PROGRAMS = frozenset("sql ruby perl php r go rust java lua julia applescript".split())
 _RUN_WORDS = (b"run ", b"run: ", b"execute ", b"execute: ")
 # In a sentence, these start a fragment of some other language more often than a command.
-_KEYWORDS = (programs.BUILT_INS - {"cd", "echo", "export", "source", "printf"}) | {
-    "test",
-    "id",
-    "time",
-    "file",
-}
+_KEYWORDS = {*programs.BUILT_INS, "test", "id", "time", "file"} - {"cd", "echo", "export", "source", "printf"}
 _FILE_MENTION = Regex(r"[\w./-]*\w\.(?:md|py|sh|bash|[mc]?[jt]s|ps1|rb)\b")
 
 

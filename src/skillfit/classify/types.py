@@ -152,8 +152,8 @@ def _service_signs(summary: str, ordered: list[Capability]) -> Iterator[Sign]:
     calls = [found for found in ordered if found.uses_service and found.detail != "git push"]
     if not calls:
         return
-    names = list(dict.fromkeys(found.host or found.detail for found in calls))
-    yield Sign("api_workflow", 1.3 + 1.5 * len(calls) / len(ordered), f"its use of {' and '.join(names[:2])}")
+    name = next((found.host for found in calls if found.host), calls[0].detail)
+    yield Sign("api_workflow", 1.3 + 1.5 * len(calls) / len(ordered), f"its use of {name}")
     yield _worded("api_workflow", 1.2, _SERVICE.search(summary))
     if any(found.host for found in calls):
         yield Sign("api_workflow", 1, "a named endpoint")

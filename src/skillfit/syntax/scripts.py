@@ -10,6 +10,7 @@ from skillfit.syntax.trees import Grammar, Node, parse_tree
 
 _MAX_TEXT = 600
 _MAX_DEPTH = 12
+_MAX_PARTS = 40  # of a list, an object or a string; one may be used by any number of calls
 
 _CALLS = frozenset(("call", "call_expression", "new_expression"))
 _MEMBERS = frozenset(("attribute", "member_expression"))
@@ -26,7 +27,7 @@ _ENVIRONMENT = re.compile(
 )
 _JOINS = re.compile(r"(?:^|\.)(?:Path|path\.join|path\.resolve|urljoin|joinpath)$|^join$")
 _KEEPS_VALUE = re.compile(
-    r"(?:^|\.)(?:expanduser|expandvars|abspath|resolve|str|URL|Request|format|r?strip|split)$"
+    r"(?:^|\.)(?:expanduser|expandvars|abspath|which|resolve|str|URL|Request|format|r?strip|split)$"
 )
 
 
@@ -69,12 +70,16 @@ class Script:
         """The value of a keyword argument, or of a key in an object that is passed."""
         for argument in _arguments(call.node):
             given = self._origin(argument) or argument
-            for pair in given.named_children if given.type == "object" else [argument]:
+            for pair in given.named_children[:_MAX_PARTS] if given.type == "object" else [argument]:
                 parts = pair.named_children or [pair]  # `{ body }` is its own key and value
                 is_named = pair.type in ("keyword_argument", "pair", "shorthand_property_identifier")
                 if is_named and self._text(parts[0]).strip("'\"") in names:
                     return self._value(parts[-1], 0)
         return None
+
+    def text(self, call: Call) -> str:
+        """The start of a call, as written."""
+        return self._text(call.node)
 
     def receiver(self, call: Call) -> str:
         """The value of the object whose method is called."""
@@ -169,7 +174,7 @@ class Script:
         return self._values[node.id]
 
     def _evaluate(self, node: Node, depth: int) -> str:
-        kind, parts = node.type, node.named_children[:40]
+        kind, parts = node.type, node.named_children[:_MAX_PARTS]
         if kind in ("string_content", "string_fragment", "escape_sequence", "true", "false"):
             return self._text(node)
         if kind in _STRINGS or kind == "concatenated_string":
@@ -232,7 +237,7 @@ def _arguments(call: Node) -> list[Node]:
         return []
     if given.type == "template_string":  # a tagged template, as in $`ls`
         return [given]
-    return [child for child in given.named_children if child.type != "comment"]
+    return [child for child in given.named_children[:_MAX_PARTS] if child.type != "comment"]
 
 
 def _positional(call: Node) -> list[Node]:

@@ -8,6 +8,7 @@ from skillfit.syntax.trees import Node, TooComplexError, parse_tree
 MAX_PIPES = 256  # the parser's time and memory grow with the square of a pipeline's length
 MAX_COMMAND_BYTES = 64 * 1024
 _MAX_WORD = 2000
+_MAX_ARRAY = 30
 
 _PLACEHOLDER = re.compile(rb"(?<![<\w])<([A-Za-z][\w./:=|-]{0,60}(?: [\w./-]{1,30}){0,4})>")
 _PLAIN_COMMAND = re.compile(rb"[\w./][\w./+-]*(?: +[\w./:=@,+~*%-]+)* *\n?")
@@ -70,6 +71,7 @@ class _Reader:
     def __init__(self) -> None:
         self.functions: set[str] = set()
         self._variables: dict[str, str] = {}
+        self._arrays: dict[str, list[str]] = {}  # by how they are expanded
         self._commands: list[Command] = []
         self._source, self._offset = b"", 0
 
@@ -107,12 +109,19 @@ class _Reader:
             elif child.type.endswith("_redirect"):
                 self._redirect(child, command)
             elif child.type != "comment":
-                command.words.append(self._word(child))
+                word = self._word(child)
+                command.words += self._arrays.get(word, [word])
+        if command.words[:1] == ["trap"]:  # its quoted command sees the same variables
+            command.words = [_VARIABLE.sub(self._value, word)[:_MAX_WORD] for word in command.words]
         command.substituted = self._commands[first:]
         self._commands.append(command)
 
     def _assignment(self, node: Node) -> tuple[str, str]:
         name, value = self._text(node.children[0]), node.child_by_field_name("value")
+        if value and value.type == "array":
+            words = [self._word(item) for item in value.named_children if item.type != "comment"]
+            self._arrays[f"${{{name}[@]}}"] = words[:_MAX_ARRAY]
+            return name, ""
         self._variables[name] = self._word(value) if value else ""
         return name, self._variables[name]
 
@@ -167,8 +176,11 @@ class _Reader:
             self._visit(node)
         text = self._text(node)
         if kind not in _SUBSTITUTIONS and (variable := _VARIABLE.fullmatch(text)):
-            return self._variables.get(variable[1]) or variable[2] or f"${variable[1]}"
+            return self._value(variable)
         return text
+
+    def _value(self, variable: re.Match[str]) -> str:
+        return self._variables.get(variable[1]) or variable[2] or f"${variable[1]}"
 
     def _text(self, node: Node) -> str:
         start = node.start_byte
