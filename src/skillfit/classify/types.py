@@ -141,7 +141,7 @@ def _procedure_signs(outline: Outline) -> Iterator[Sign]:
     yield _counted("agent_instructions", 1.2, steps, 8, "numbered step")
     yield _counted("agent_instructions", 2.4, stages, 5, "procedure section")
     yield _counted("agent_instructions", 2, orders, 25, "direct order")
-    yield _counted("agent_instructions", 2, len(_in_prose(outline, _DIALOGUE)), 6, "cue for the agent")
+    yield _counted("agent_instructions", 2, len(_in_prose(outline, _DIALOGUE)), 6, "conversational cue")
     if _in_prose(outline, _ROLE):
         yield Sign("agent_instructions", 2.2, "a role for the agent")
     if len(outline.sections) < _FEW_SECTIONS and steps + orders:

@@ -15,6 +15,7 @@ _MAX_PARTS = 40  # of a list, an object or a string; one may be used by any numb
 _CALLS = frozenset(("call", "call_expression", "new_expression"))
 _MEMBERS = frozenset(("attribute", "member_expression"))
 _STRINGS = frozenset(("string", "template_string"))
+_PAIRS = frozenset(("keyword_argument", "pair", "shorthand_property_identifier"))
 _SUBSCRIPTS = frozenset(("subscript", "subscript_expression"))
 _ASSIGNMENTS = frozenset(("assignment", "assignment_expression", "variable_declarator", "default_parameter"))
 _WRAPPERS = frozenset(
@@ -52,6 +53,7 @@ class Script:
         self._source = source
         self._aliases: dict[str, str] = {}
         self._assigned: dict[str, list[Node]] = {}
+        self._options: dict[int, dict[str, Node]] = {}
         self._values: dict[int, str] = {}
         nodes = [node for node in _walk(parse_tree(grammar, source)) if self._note(node)]
         self.calls = [Call(node.start_byte, self._dotted(node, 0), node) for node in nodes]
@@ -70,11 +72,10 @@ class Script:
         """The value of a keyword argument, or of a key in an object that is passed."""
         for argument in _arguments(call.node):
             given = self._origin(argument) or argument
-            for pair in given.named_children[:_MAX_PARTS] if given.type == "object" else [argument]:
-                parts = pair.named_children or [pair]  # `{ body }` is its own key and value
-                is_named = pair.type in ("keyword_argument", "pair", "shorthand_property_identifier")
-                if is_named and self._text(parts[0]).strip("'\"") in names:
-                    return self._value(parts[-1], 0)
+            if given.id not in self._options:
+                self._options[given.id] = self._named_values(given)
+            if value := next(filter(None, map(self._options[given.id].get, names)), None):
+                return self._value(value, 0)
         return None
 
     def text(self, call: Call) -> str:
@@ -84,6 +85,12 @@ class Script:
     def receiver(self, call: Call) -> str:
         """The value of the object whose method is called."""
         return self._receiver(call.node, 0)
+
+    def _named_values(self, argument: Node) -> dict[str, Node]:
+        pairs = argument.named_children[:_MAX_PARTS] if argument.type == "object" else [argument]
+        # In `{ body }`, one node is both key and value.
+        halves = (pair.named_children or [pair] for pair in pairs if pair.type in _PAIRS)
+        return {self._text(parts[0]).strip("'\""): parts[-1] for parts in halves}
 
     def _note(self, node: Node) -> bool:
         """Record what a node declares, and say whether it is a call."""
