@@ -38,6 +38,7 @@ def test_valid(text):
         ("title: Tidy sales", "title: ' '", "`title` must not be blank"),
         ("title: Tidy sales", "title:", "`title` is empty, but must be text"),
         ("review_required", "review_requried", "is an unknown key; did you mean `review_required`?"),
+        ("rank: 1", "rank: 1.0", "`routes[0].rank` must be a whole number"),
         ("rank: 1", "rank: first", "`routes[0].rank` must be a whole number"),
         ("decision_required: true", "decision_required: yes", "must be `true` or `false`"),
         ("keywords: [csv]", "keywords: csv", "`activation.keywords` must be a list"),

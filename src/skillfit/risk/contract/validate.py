@@ -44,8 +44,10 @@ def faults_of(contract: Any, skill: Skill) -> Iterator[Fault]:
     """Every fault of a parsed contract. What its files and graph show is checked once its form is right."""
     names = _Names(contract)
     keywords = {"x-names": names.named, "x-names-by-kind": names.named_by_kind, "x-unique-ids": _unique_ids}
-    validator = validators.extend(Draft202012Validator, keywords)(_schema())  # type: ignore[no-untyped-call]
-    faults = (fault for error in validator.iter_errors(contract) for fault in _worded(error))
+    # JSON Schema takes `1.0` for an integer, and YAML does not.
+    types = Draft202012Validator.TYPE_CHECKER.redefine("integer", lambda _, value: type(value) is int)
+    validator = validators.extend(Draft202012Validator, keywords, type_checker=types)  # type: ignore[no-untyped-call]
+    faults = (fault for error in validator(_schema()).iter_errors(contract) for fault in _worded(error))
     seen = set()
     for fault in faults:
         if fault not in seen:
