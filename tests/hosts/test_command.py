@@ -102,6 +102,28 @@ def test_a_link_installs_a_skill(tree, run):
     assert droppers(verdicts(run)["lib/a"]) == ["claude-code"]
 
 
+@pytest.mark.parametrize(
+    ("winner", "loser", "arguments"),
+    [
+        (".github/skills/a", ".claude/skills/a", []),
+        (".claude/skills/a", ".claude/skills/b", []),
+        ("skills/a", "skills/b", ["--root", "skills"]),
+    ],
+)
+def test_a_skill_that_was_not_named_still_wins_a_name(tree, run, winner, loser, arguments):
+    tree({f"{folder}/SKILL.md": skill_md("a") for folder in (winner, loser)})
+    found = verdicts(run, loser, *arguments)
+    assert list(found) == [loser]
+    assert found[loser]["copilot"]["reason"] == f"{winner} is also named `a`, and is used instead"
+    assert verdicts(run, winner, *arguments)[winner]["copilot"]["listed"]
+    assert verdicts(run, loser, *arguments, "--isolated")[loser]["copilot"]["listed"]
+
+
+def test_a_linked_skill_is_not_its_own_rival(tree, run):
+    tree({".claude/skills/a/SKILL.md": skill_md("a"), ".github/skills/a": Link("../../.claude/skills/a")})
+    assert verdicts(run, ".claude/skills/a")[".claude/skills/a"]["copilot"]["listed"]
+
+
 def test_stronger_folder_wins_a_name(tree, run):
     tree({f"{folder}/skills/a/SKILL.md": skill_md("a") for folder in (".claude", ".github", "other/.agents")})
     found = verdicts(run)

@@ -15,15 +15,19 @@ from skillfit.cli.options import (
 )
 from skillfit.core.errors import SkillfitError
 from skillfit.engine.check import origins_of
-from skillfit.engine.discovery import Found
+from skillfit.engine.discovery import Configs, Discovery, Found, discover
 from skillfit.engine.no_skills import no_skills_error
 from skillfit.engine.workers import map_in_order
 from skillfit.hosts.collection import settle_collisions
 from skillfit.hosts.judge import Judged, judge
-from skillfit.hosts.registry import hosts_named
+from skillfit.hosts.places import folders_read_with
+from skillfit.hosts.registry import host_named, hosts_named
 from skillfit.report.hosts_json import hosts_record
 from skillfit.report.hosts_text import render_hosts
 from skillfit.report.json_report import to_json_document
+from skillfit.source.disk import is_within
+from skillfit.source.folders import Target
+from skillfit.source.targets import relative_label
 
 EXAMPLES = """\
 skillfit hosts my-skill                   which agents load it, and what their model sees
@@ -58,11 +62,14 @@ def run(arguments: argparse.Namespace) -> int:
         if not discovery.skills:
             raise no_skills_error(targets, discovery)
         keys = keys or discovery.config.hosts
-        skills = list(map_in_order(partial(_judge, keys, roots), discovery.skills, arguments.jobs, progress))
+        ask = partial(_judge, keys, roots)
+        skills = list(map_in_order(ask, discovery.skills, arguments.jobs, progress))
+        neighbours = _neighbours(targets, discovery, skills, arguments)
+        rivals = list(map_in_order(ask, neighbours, arguments.jobs))
     for fault in discovery.skipped:
         say(f"skillfit: {fault.path} {fault.reason}")
     hosts = hosts_named(keys)
-    skills = settle_collisions(skills, hosts)
+    skills = settle_collisions([*skills, *rivals], hosts)[: len(skills)]
     if arguments.json:
         write_lines([to_json_document(hosts_record(skills, hosts, origins_of(targets)))])
     else:
@@ -74,6 +81,30 @@ def _root(name: str) -> str:
     if not os.path.isdir(name):
         raise SkillfitError(f"--root {name}: no such folder")
     return os.path.abspath(name)
+
+
+def _neighbours(
+    targets: Sequence[Target], discovery: Discovery, skills: Sequence[Judged], arguments: argparse.Namespace
+) -> list[Found]:
+    """The skills outside the targets that a host loads together with these, and that may take their names."""
+    folders = {
+        folder
+        for found, skill in zip(discovery.skills, skills, strict=True)
+        if not found.folder.fence
+        for key, places in skill.places.items()
+        for place in places
+        for folder in folders_read_with(host_named(key), place)
+    }
+    unsearched = [
+        Target(folder, relative_label(folder), obeys_ignores=False)
+        for folder in sorted(folders)
+        if os.path.isdir(folder) and not any(is_within(folder, target.location) for target in targets)
+    ]
+    if not unsearched:
+        return []
+    known = {os.path.realpath(found.folder.location) for found in discovery.skills}
+    around = discover(unsearched, Configs(arguments.config)).skills
+    return [found for found in around if os.path.realpath(found.folder.location) not in known]
 
 
 def _judge(keys: tuple[str, ...], roots: Sequence[str], found: Found) -> Judged:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from skillfit.core.text import plural, quoted
 from skillfit.hosts.host import Host, Search
 from skillfit.hosts.verdict import Fault
-from skillfit.source.disk import is_link, is_within, names_in, upwards
+from skillfit.source.disk import is_file, is_link, is_within, upwards
 from skillfit.source.folders import ENTRY, SkillFolder
 from skillfit.source.ignores import Chain, is_ignored, with_ignore_file
 
@@ -40,6 +40,14 @@ def places_of(host: Host, locations: Sequence[str], roots: Sequence[str] = ()) -
     """Where a skill sits in the host's own folders, or in `roots`, which count as every host's."""
     places = (_under_roots(location, roots) or _under_own(host.search, location) for location in locations)
     return sorted(filter(None, places))
+
+
+def folders_read_with(host: Host, place: Place) -> list[str]:
+    """The skills folders, there or not, that a host reads together with the one of a place."""
+    if place.project == place.root:  # one of the user's `roots`
+        return [place.root]
+    names = host.search.home if place.project == _home() else host.search.project
+    return [os.path.normpath(f"{place.project}/{name}") for name in names]
 
 
 def _under_roots(location: str, roots: Sequence[str]) -> Place | None:
@@ -88,7 +96,7 @@ def reach_fault(search: Search, place: Place, folder: SkillFolder) -> Fault | No
 
 def is_inside_skill(place: Place, folder: SkillFolder) -> bool:
     return len(place.parts) > 1 and any(
-        ENTRY in names_in(up) for up in _way(place, folder)[:-1] if up != place.root
+        is_file(os.path.join(up, ENTRY), folder.fence) for up in _way(place, folder)[:-1] if up != place.root
     )
 
 

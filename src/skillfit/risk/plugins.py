@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from skillfit.core.limits import MIB
 from skillfit.facts.names import slug
 from skillfit.facts.secrets import mask
-from skillfit.source.disk import TooLargeError, is_within, names_in, read_bytes
+from skillfit.source.disk import TooLargeError, is_file, names_in, read_bytes
 from skillfit.syntax.encoding import decode
 from skillfit.syntax.yaml import parse_yaml
 
@@ -53,7 +53,7 @@ class Plugins:
         for name in _MANIFESTS:
             for folder in folders:
                 manifest = os.path.join(location, folder, name)
-                if os.path.isfile(manifest) and is_within(os.path.realpath(manifest), self._boundary):
+                if is_file(manifest, self._boundary):
                     yield manifest
 
 

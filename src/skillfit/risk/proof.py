@@ -13,7 +13,7 @@ from skillfit.model.skill import Skill
 from skillfit.risk.contract.load import CONTRACT_FILE, Contract
 from skillfit.risk.evidence import lines_at
 from skillfit.risk.records import Condition, Evidence, Mitigation
-from skillfit.source.disk import is_link, names_in
+from skillfit.source.disk import holds_file
 
 SURFACES = ("routes", "rules", "commands", "dependencies", "tests")
 _TRACE_FOLDER = ".skillspec"
@@ -53,7 +53,7 @@ def proof_conditions(
         yield _no_proof(contract.path if contract else path, contract)
 
 
-def _first(contract: Contract | None) -> str:
+def _repair_first(contract: Contract | None) -> str:
     """What has to happen before a contract can declare anything."""
     return f"Repair `{CONTRACT_FILE}` first. " if contract and contract.errors else ""
 
@@ -83,9 +83,9 @@ def _undeclared(entry: Document, path: str, mentions: list[Mention], contract: C
         f"the body has {plural(len(mentions), 'mention')} of dependencies ({breakdown}), and declares none",
         {"dependency_mentions": len(mentions), "threshold_count": 1, "mentions_by_kind": dict(kinds)},
         lines_at(entry, path, [mention.offset for mention in mentions]),
-        f"{_first(contract)}List them under `dependencies` in `{CONTRACT_FILE}`, tie each to its command with "
-        "`requires`, and say what counts as proof when one is missing. `skillfit doctor --init-contract` "
-        "drafts the list.",
+        f"{_repair_first(contract)}List them under `dependencies` in `{CONTRACT_FILE}`, tie each to its command "
+        "with `requires`, and say what counts as proof when one is missing. "
+        "`skillfit doctor --init-contract` drafts the list.",
         "contract",
     )
 
@@ -101,7 +101,7 @@ def _no_contract(
         f"the prose calls for action ({series(list(map(quoted, words)))}), with no valid `{CONTRACT_FILE}`",
         {"operational_words": words, "threshold_count": 1, "valid_contracts": 0},
         lines_at(entry, path, [offset for offset, _ in found]),
-        _first(contract)
+        _repair_first(contract)
         + f"Describe the skill's routes and rules in `{CONTRACT_FILE}`; `skillfit doctor --init-contract` prints "
         "a start. An empty contract would remove these points too, and prove nothing.",
         "contract",
@@ -116,7 +116,7 @@ def _no_proof(path: str, contract: Contract | None) -> Condition:
         f"the skill has 0 tests and no `trace` in a valid contract, and no recorded run in `{_TRACE_FOLDER}/`",
         {"tests": 0, "traces": 0, "trace_files": 0, "required_count": 1},
         (Evidence(path, 1, ""),),
-        f"{_first(contract)}Add `tests` to `{CONTRACT_FILE}`, each a real request and the route or rules that "
+        f"{_repair_first(contract)}Add `tests` to `{CONTRACT_FILE}`, each a real request and the route or rules that "
         "it should lead to, or a `trace` that records what a run decided.",
         "contract",
     )
@@ -127,12 +127,5 @@ def _has_traces(skill: Skill) -> bool:
     prefix = f"{_TRACE_FOLDER}/"
     if any(path.startswith(prefix) and not path.startswith(f"{prefix}cache/") for path in skill.folder.files):
         return True
-    top = os.path.join(skill.folder.location, _TRACE_FOLDER)
-    pending = [top] if skill.folder.location and os.path.isdir(top) else []
-    while pending:
-        location = pending.pop()
-        if not is_link(location) and location != os.path.join(top, "cache"):
-            if os.path.isfile(location):
-                return True
-            pending += (os.path.join(location, name) for name in names_in(location))
-    return False
+    location = skill.folder.location
+    return bool(location) and holds_file(os.path.join(location, _TRACE_FOLDER), but="cache")

@@ -73,6 +73,22 @@ def is_link(location: str) -> bool:
     return os.path.islink(location)
 
 
+def is_file(location: str, fence: str | None = None) -> bool:
+    """Whether a path leads to a regular file, and does so without leaving the real folder `fence`."""
+    return os.path.isfile(location) and (not fence or is_within(os.path.realpath(location), fence))
+
+
+def holds_file(folder: str, but: str) -> bool:
+    """Whether a file lies at any depth in a folder, its entry `but` aside. No link is followed."""
+    pending = [] if is_link(folder) else [os.path.join(folder, n) for n in names_in(folder) if n != but]
+    while pending:
+        if not is_link(location := pending.pop()):
+            if is_file(location):
+                return True
+            pending += (os.path.join(location, name) for name in names_in(location))
+    return False
+
+
 def total_size(folder: str, files: Iterable[str]) -> int:
     """The bytes that a folder's files take. One that cannot be examined counts for nothing."""
     total = 0

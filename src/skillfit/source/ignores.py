@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from skillfit.core.limits import MIB
 from skillfit.source.disk import TooLargeError, read_bytes, repository_root, upwards
@@ -20,17 +20,7 @@ class Patterns:
 
     @cached_property
     def _check(self) -> Callable[[str], bool | None]:
-        from pathspec import GitIgnoreSpec
-        from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
-
-        valid = []
-        for line in self.lines:
-            try:
-                valid.append(GitIgnoreSpecPattern(line))
-            except (ValueError, RecursionError):
-                continue  # git passes over a malformed pattern too
-        spec = GitIgnoreSpec(valid)
-        return lambda path: spec.check_file(path).include
+        return _compiled(tuple(self.lines))
 
     def verdict(self, location: str, is_folder: bool = False) -> bool | None:
         """True when the path is named, False when a `!` pattern takes it back, else None."""
@@ -38,6 +28,21 @@ class Patterns:
             return None
         path = location[len(self.prefix) :].replace(os.sep, "/").encode(errors="replace").decode()
         return self._check(path + "/" if is_folder else path)
+
+
+@lru_cache(maxsize=32)  # the file in a host's skills folder is read again for each skill there
+def _compiled(lines: tuple[str, ...]) -> Callable[[str], bool | None]:
+    from pathspec import GitIgnoreSpec
+    from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
+
+    valid = []
+    for line in lines:
+        try:
+            valid.append(GitIgnoreSpecPattern(line))
+        except (ValueError, RecursionError):
+            continue  # git passes over a malformed pattern too
+    spec = GitIgnoreSpec(valid)
+    return lambda path: spec.check_file(path).include
 
 
 Chain = tuple[Patterns, ...]  # nearest first
