@@ -173,9 +173,10 @@ def _has_paths(node: Node | None) -> bool:
 
 def _visible(text: str) -> str:
     """Text on one line, without terminal codes, and with a space for each character that cannot be seen."""
-    if text.isascii() and text.isprintable():
-        return text
-    text = re.sub("\n+", " ", re.sub(r"\x1b\[[0-?]*[ -/]*[@-~]|(?<=\x9d)[^\x07\x9c]*", "", text))
+    if "\x1b" in text or "\x9d" in text:
+        text = re.sub(r"\x1b\[[0-?]*[ -/]*[@-~]|(?<=\x9d)[^\x07\x9c]*", "", text)
+    if "\n" in text:
+        text = re.sub("\n+", " ", text)
     if text.isprintable() and "\ufe0f" not in text:
         return text
     return "".join(" " if _is_unseen(*pair) else pair[1] for pair in zip(" " + text, text, strict=False))

@@ -25,7 +25,7 @@ from skillfit.syntax.yaml_nodes import Node
 _NAME_LIMIT = 64
 _DESCRIPTION_LIMIT = 1024
 _STAND_IN_LINES = 3
-_LEGAL_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.: -]*")
+_NAME_PUNCTUATION = str.maketrans("", "", "-_.: ")
 
 
 def load(reading: Reading) -> Verdict:
@@ -63,14 +63,16 @@ def _check_types(fields: Fields) -> None:
         raise DroppedError(fields.fault("allowed-tools", "text or a list of texts"))
 
 
+def _is_legal(name: str) -> bool:
+    return name.isascii() and name[:1].isalnum() and name.translate(_NAME_PUNCTUATION).isalnum()
+
+
 def _name(fields: Fields, folder: str) -> str:
     node = fields.get("name")
     if node is None:
-        return folder_as_name(
-            fields, folder, len(folder) <= _NAME_LIMIT and bool(_LEGAL_NAME.fullmatch(folder))
-        )
+        return folder_as_name(fields, folder, len(folder) <= _NAME_LIMIT and _is_legal(folder))
     name = node.text.strip()
-    if not _LEGAL_NAME.fullmatch(name):
+    if not _is_legal(name):
         if not name:
             raise DroppedError(fields.fault("name"))
         reason = f"the name {quoted(name)} is not an ASCII letter or digit, then those, spaces and `-_.:`"
