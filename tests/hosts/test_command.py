@@ -112,10 +112,11 @@ def test_a_link_installs_a_skill(tree, run):
 )
 def test_a_skill_that_was_not_named_still_wins_a_name(tree, run, winner, loser, arguments):
     tree({f"{folder}/SKILL.md": skill_md("a") for folder in (winner, loser)})
+    assert verdicts(run, winner, *arguments)[winner]["copilot"]["listed"]
+    tree({f"{winner}/skillfit.toml": "a neighbour's config is not read"})
     found = verdicts(run, loser, *arguments)
     assert list(found) == [loser]
     assert found[loser]["copilot"]["reason"] == f"{winner} is also named `a`, and is used instead"
-    assert verdicts(run, winner, *arguments)[winner]["copilot"]["listed"]
     assert verdicts(run, loser, *arguments, "--isolated")[loser]["copilot"]["listed"]
 
 

@@ -15,7 +15,7 @@ from skillfit.cli.options import (
 )
 from skillfit.core.errors import SkillfitError
 from skillfit.engine.check import origins_of
-from skillfit.engine.discovery import Configs, Discovery, Found, discover
+from skillfit.engine.discovery import Discovery, Found
 from skillfit.engine.no_skills import no_skills_error
 from skillfit.engine.workers import map_in_order
 from skillfit.hosts.collection import settle_collisions
@@ -27,6 +27,7 @@ from skillfit.report.hosts_text import render_hosts
 from skillfit.report.json_report import to_json_document
 from skillfit.source.disk import is_within
 from skillfit.source.folders import Target
+from skillfit.source.search import find_skills
 from skillfit.source.targets import relative_label
 
 EXAMPLES = """\
@@ -64,8 +65,7 @@ def run(arguments: argparse.Namespace) -> int:
         keys = keys or discovery.config.hosts
         ask = partial(_judge, keys, roots)
         skills = list(map_in_order(ask, discovery.skills, arguments.jobs, progress))
-        neighbours = _neighbours(targets, discovery, skills, arguments)
-        rivals = list(map_in_order(ask, neighbours, arguments.jobs))
+        rivals = list(map_in_order(ask, _neighbours(targets, discovery, skills), arguments.jobs))
     for fault in discovery.skipped:
         say(f"skillfit: {fault.path} {fault.reason}")
     hosts = hosts_named(keys)
@@ -83,9 +83,7 @@ def _root(name: str) -> str:
     return os.path.abspath(name)
 
 
-def _neighbours(
-    targets: Sequence[Target], discovery: Discovery, skills: Sequence[Judged], arguments: argparse.Namespace
-) -> list[Found]:
+def _neighbours(targets: Sequence[Target], discovery: Discovery, skills: Sequence[Judged]) -> list[Found]:
     """The skills outside the targets that a host loads together with these, and that may take their names."""
     folders = {
         folder
@@ -103,8 +101,8 @@ def _neighbours(
     if not unsearched:
         return []
     known = {os.path.realpath(found.folder.location) for found in discovery.skills}
-    around = discover(unsearched, Configs(arguments.config)).skills
-    return [found for found in around if os.path.realpath(found.folder.location) not in known]
+    around = find_skills(unsearched).skills
+    return [Found(one, discovery.config) for one in around if os.path.realpath(one.location) not in known]
 
 
 def _judge(keys: tuple[str, ...], roots: Sequence[str], found: Found) -> Judged:
