@@ -2,7 +2,6 @@
 
 import json
 import os
-import signal
 import subprocess
 import time
 from contextlib import contextmanager
@@ -13,10 +12,11 @@ import pytest
 from skillfit.scan.dispatch import lines_of
 from skillfit.scan.jobs import Failure, Source
 from skillfit.scan.local import local_workers
+from skillfit.scan.output import open_output
 from tests.support import SKILLFIT, skill_md
 from tests.targets.packing import zipped
+from tools.benchmark.scan import generate
 from tools.dask_cluster import dask_cluster
-from tools.scan_benchmark import generate
 
 TARGETS = ("x.zip", "registry", "gone")
 
@@ -44,12 +44,18 @@ def scan_under_way(*options):
 
 def test_a_killed_scan_resumes(expected, scan):
     with scan_under_way("--jobs", "2") as process:
-        process.send_signal(signal.SIGSTOP)
-        assert "another scan is writing to it" in scan(*TARGETS, "-o", "out").err
         process.kill()
         process.communicate(timeout=60)  # ends when the workers, which share the pipe, have ended too
     scan(*TARGETS, "-o", "out")
     assert Path("out").read_text() == expected
+
+
+def test_a_file_that_another_scan_holds_is_refused(tree):
+    tree({"demo/SKILL.md": skill_md()})
+    with open_output("out"):
+        second = subprocess.run([*SKILLFIT, "scan", "demo", "-o", "out"], capture_output=True, text=True)
+    assert (second.returncode, Path("out").read_text()) == (2, "")
+    assert "another scan is writing to it" in second.stderr
 
 
 class Fatal(str):

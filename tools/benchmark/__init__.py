@@ -1,1 +1,1 @@
-"""Times skillfit beside its peers, and at two sizes of input."""
+"""Benchmarks. The package times skillfit beside its peers; `editor`, `scan` and `serve` each run alone."""

@@ -24,7 +24,7 @@ from tests.support import skill_md
 from tests.targets.forge import commit
 from tests.targets.packing import tarred, zipped
 
-EXAMPLE = "example: python -m tools.serve_load --queue 8 --rate 30"
+EXAMPLE = "example: python -m tools.benchmark.serve --queue 8 --rate 30"
 # Each kind of submission, and how many in a hundred are of it. The last four must be refused.
 MIX = {"paste": 55, "zip": 20, "collection": 5, "url": 10, "damaged": 3, "empty": 3, "unlisted": 3, "huge": 1}
 BAD = tuple(MIX)[-4:]
@@ -124,7 +124,7 @@ def spread(seconds: list[float]) -> str:
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser("python -m tools.serve_load", description=__doc__, epilog=EXAMPLE)
+    parser = argparse.ArgumentParser("python -m tools.benchmark.serve", description=__doc__, epilog=EXAMPLE)
     parser.add_argument("--clients", type=int, default=20)
     parser.add_argument("--submissions", type=int, default=1000)
     arguments, server_options = parser.parse_known_args()

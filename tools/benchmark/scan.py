@@ -1,6 +1,6 @@
 """Measures how `skillfit scan` grows with a registry, and checks that kills change no line. Linux only.
 
-python -m tools.scan_benchmark [--skills 100000] [--jobs 2]
+python -m tools.benchmark.scan [--skills 100000] [--jobs 2]
 """
 
 import argparse
@@ -97,7 +97,7 @@ def same_lines_after_kills(registry: Path, expected: Path, jobs: str) -> dict[st
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser("python -m tools.benchmark.scan", description=__doc__)
     parser.add_argument(
         "--skills", type=int, default=100_000, help="in the large registry; the small has a tenth"
     )

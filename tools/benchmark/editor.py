@@ -1,6 +1,6 @@
 """Measures the time from an edit to its finding, as an editor sees it over the standard streams.
 
-    python tools/benchmark_editor.py REPOSITORY
+    python -m tools.benchmark.editor REPOSITORY
 
 Each skill is opened in turn in one server. A broken link is typed at the end of its SKILL.md, and the clock runs
 until that finding arrives. No file is changed. The exit code is 1 if any skill misses the budget.
@@ -104,7 +104,9 @@ def report(times: dict[str, list[float]]) -> bool:
 
 def main() -> int:
     parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+        "python -m tools.benchmark.editor",
+        description=__doc__,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("repository", help="a folder with skills in it")
     parser.add_argument("--edits", type=int, default=3, help="for each skill (default: 3)")
