@@ -257,6 +257,17 @@ def test_an_archive_without_skills_or_for_fixing_is_an_error(tree, run):
     assert "--fix needs files on disk" in run("check", "y.zip", "--fix").err
 
 
+def test_the_report_advises_only_what_an_archive_takes(tree, run):
+    files = {f"s{number}/SKILL.md": "\ufeff" + skill_md(name=f"s{number}") for number in range(25)}
+    tree({**files, "x.zip": zipped(files)})
+    on_disk, packed = run("check", ".").out, run("check", "x.zip").out
+    for advice in ("--fix", "skillfit.toml"):
+        assert (advice in on_disk, advice in packed) == (True, False)
+    assert "= fix: --diff shows how to" in packed
+    assert "25 can be fixed by the patch from --diff." in packed
+    assert run("check", "x.zip", "--diff").out.count("+++ ") == 25
+
+
 @given(st.sampled_from([zipped(SKILL), plain_tar(SKILL)[:3072], tarred(SKILL)]), st.data())
 def test_damage_anywhere_gives_files_or_a_clear_error(tmp_path_factory, original, data):
     damaged = bytearray(original)

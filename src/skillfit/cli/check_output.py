@@ -56,7 +56,9 @@ def _render(
         if arguments.statistics:
             yield from render_statistics(result.findings, style)
         else:
-            yield from render_findings(shown, style, grouped=not arguments.no_group)
+            yield from render_findings(
+                shown, style, grouped=not arguments.no_group, is_on_disk=result.is_on_disk
+            )
         yield from closing_lines(result, style, notes_shown=notes_shown or arguments.statistics)
     elif name == "markdown":
         from skillfit.report.job_summary import render_job_summary

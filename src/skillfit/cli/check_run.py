@@ -45,7 +45,9 @@ def run_check(arguments: argparse.Namespace) -> tuple[CheckResult, Severity]:
     if secrets and arguments.write_baseline:
         say(f"warning: the baseline accepts {plural(secrets, 'secret')}; revoke and remove each")
     fail_on = Severity(arguments.fail_on or discovery.config.fail_on)
-    return with_masked_paths(result)._replace(origins=origins_of(targets), since=arguments.since), fail_on
+    is_on_disk = all(target.kind == "local" for target in targets)
+    result = result._replace(origins=origins_of(targets), since=arguments.since, is_on_disk=is_on_disk)
+    return with_masked_paths(result), fail_on
 
 
 def _changed(targets: Sequence[Target], discovery: Discovery, ref: str) -> frozenset[str]:

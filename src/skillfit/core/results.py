@@ -46,6 +46,7 @@ class CheckResult(NamedTuple):
     repairs: tuple[Repair, ...] = ()
     baselines: tuple[BaselineUse, ...] = ()
     since: str | None = None  # the git ref, when only the skills that changed after it were checked
+    is_on_disk: bool = True  # false with an archive or a URL, which take neither --fix nor a config
 
     def total(self, severity: Severity | str) -> int:
         """How many findings have this severity."""

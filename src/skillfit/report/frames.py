@@ -15,7 +15,7 @@ def headline(finding: Finding, style: Style) -> str:
     return f"{style('bold', f'{path}:{finding.line}:{finding.column}')}: {label} {printable(finding.message)}"
 
 
-def frame(finding: Finding, style: Style) -> list[str]:
+def frame(finding: Finding, style: Style, *, is_on_disk: bool = True) -> list[str]:
     number = f"{finding.line:>5}"
     gutter = " " * len(number)
     lines = [headline(finding, style)]
@@ -28,8 +28,9 @@ def frame(finding: Finding, style: Style) -> list[str]:
     if finding.help:
         lines.append(f"{gutter} {style('dim', '= help:')} {printable(finding.help)}")
     if fix := finding.fix:
-        flags, risk = ("--fix --unsafe-fixes", f"; {fix.risk}") if fix.risk else ("--fix", "")
-        lines.append(f"{gutter} {style('dim', '= fix:')} {flags} will {printable(fix.title + risk)}")
+        flag, verb = ("--fix", "will") if is_on_disk else ("--diff", "shows how to")
+        flags, risk = (f"{flag} --unsafe-fixes", f"; {fix.risk}") if fix.risk else (flag, "")
+        lines.append(f"{gutter} {style('dim', '= fix:')} {flags} {verb} {printable(fix.title + risk)}")
     return lines
 
 

@@ -16,7 +16,9 @@ _SHOWN_OF_MANY = 3
 _Cause = tuple[str, str]  # a rule, and the subject if that alone repeats so often
 
 
-def render_findings(findings: Sequence[Finding], style: Style, *, grouped: bool = True) -> Iterator[str]:
+def render_findings(
+    findings: Sequence[Finding], style: Style, *, grouped: bool = True, is_on_disk: bool = True
+) -> Iterator[str]:
     """Errors first. Of a cause that repeats, a few stand for the rest; errors are still listed in short."""
     for severity in SEVERITIES:
         alike = [finding for finding in findings if finding.severity is severity]
@@ -24,11 +26,11 @@ def render_findings(findings: Sequence[Finding], style: Style, *, grouped: bool 
         in_groups = {id(finding) for group in groups.values() for finding in group}
         for finding in alike:
             if id(finding) not in in_groups:
-                yield from (*frame(finding, style), "")
+                yield from (*frame(finding, style, is_on_disk=is_on_disk), "")
         for cause, group in groups.items():
             for finding in group[:_SHOWN_OF_MANY]:
-                yield from (*frame(finding, style), "")
-            yield from (*_rest(cause, group[_SHOWN_OF_MANY:], style), "")
+                yield from (*frame(finding, style, is_on_disk=is_on_disk), "")
+            yield from (*_rest(cause, group[_SHOWN_OF_MANY:], style, is_on_disk), "")
 
 
 def _groups(findings: Sequence[Finding]) -> dict[_Cause, list[Finding]]:
@@ -40,7 +42,7 @@ def _groups(findings: Sequence[Finding]) -> dict[_Cause, list[Finding]]:
     return {cause: group for cause, group in sorted(groups.items()) if len(group) >= _MANY}
 
 
-def _rest(cause: _Cause, rest: Sequence[Finding], style: Style) -> Iterator[str]:
+def _rest(cause: _Cause, rest: Sequence[Finding], style: Style, is_on_disk: bool) -> Iterator[str]:
     (rule, subject), severity = cause, rest[0].severity
     about = f" about {printable(quoted(subject))}" if subject else ""
     skills = plural(len({finding.skill for finding in rest}), "skill")
@@ -52,7 +54,8 @@ def _rest(cause: _Cause, rest: Sequence[Finding], style: Style) -> Iterator[str]
         yield from (headline(finding, style) for finding in rest)
     line = f"allow.{rule} = [{printable(double_quoted(subject))}]" if subject else f'ignore = ["{rule}"]'
     yield f"      {style('dim', '= to see each in full:')} --no-group"
-    yield f"      {style('dim', '= to allow them, in skillfit.toml:')} {line}"
+    if is_on_disk:
+        yield f"      {style('dim', '= to allow them, in skillfit.toml:')} {line}"
 
 
 def render_statistics(findings: Sequence[Finding], style: Style) -> Iterator[str]:
@@ -78,10 +81,11 @@ def closing_lines(result: CheckResult, style: Style, *, notes_shown: bool) -> It
     risks = [
         f.fix.risk for f in result.findings if f.fix and (notes_shown or f.severity is not Severity.NOTE)
     ]
+    how = "with --fix" if result.is_on_disk else "by the patch from --diff"
     if safe := risks.count(""):
-        yield f"{safe:,} can be fixed with --fix."
+        yield f"{safe:,} can be fixed {how}."
     if unsafe := len(risks) - safe:
-        yield f"{unsafe:,} {'more ' if safe else ''}can be fixed with --fix --unsafe-fixes."
+        yield f"{unsafe:,} {'more ' if safe else ''}can be fixed {how} --unsafe-fixes."
     yield from map(_baseline_line, result.baselines)
     yield summary_line(result, style, notes_shown=notes_shown)
 
