@@ -148,11 +148,40 @@ def test_survives_files_that_vanish(editor, tree):
 
 
 def test_the_nearest_config_holds_and_is_read_again(editor, tree):
-    tree({SKILL: BROKEN, "skillfit.toml": 'baseline = "gone.json"\nseverity.link-broken = "warning"'})
+    tree({SKILL: BROKEN, "skillfit.toml": 'severity.link-broken = "warning"'})
     assert [found.severity for found in editor.open(SKILL)] == [types.DiagnosticSeverity.Warning]
     for setting in ('ignore = ["link-broken"]', 'exclude = ["demo"]'):
         tree({"skillfit.toml": setting})
         assert editor.save(SKILL) == []
+
+
+def test_the_baseline_hides_old_findings_and_is_read_again(editor, tree, run):
+    tree({SKILL: BROKEN, "skillfit.toml": 'baseline = "base.json"'})
+    run("check", "--write-baseline", "base.json")
+    assert editor.open(SKILL) == []
+    edited = skill_md(body="First [this](new.md).\n\nSee [it](gone.md).\n")
+    [found] = editor.type(SKILL, edited)
+    assert editor.marked(SKILL, found.range) == "new.md"
+    tree({SKILL: edited})
+    run("check", "--write-baseline", "base.json")
+    assert editor.report_change("base.json", SKILL) == []
+
+
+def test_an_accepted_secret_is_known_by_the_unsaved_text(editor, tree, run):
+    old = SECRETS["github"]
+    tree({SKILL: skill_md(body=f"Use {old}\n"), "skillfit.toml": 'baseline = "base.json"'})
+    run("check", "--write-baseline", "base.json")
+    assert editor.open(SKILL, skill_md(body=f"Moved.\n\nUse {old}\n")) == []
+    assert rules(editor.type(SKILL, skill_md(body=f"Use {old[:-8]}{old[:-9:-1]}\n"))) == ["secret"]
+
+
+@pytest.mark.parametrize(("files", "cause"), [({}, "no such baseline"), ({"base.json": "{"}, "corrupt")])
+def test_a_bad_baseline_is_told_once_and_hides_nothing(editor, tree, files, cause):
+    tree({SKILL: SOUND, "skillfit.toml": 'baseline = "base.json"', **files})
+    editor.open(SKILL)
+    assert rules(editor.type(SKILL, BROKEN)) == ["link-broken"]
+    [message] = editor.messages
+    assert cause in message
 
 
 def test_a_bad_config_is_told_once_and_the_defaults_are_used(editor, tree):

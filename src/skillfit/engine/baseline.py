@@ -48,7 +48,9 @@ class Baselines:
     def without_own_files(self) -> Discovery:
         """The skills to check. A baseline inside one is no part of it, or writing it would alter the findings."""
         discovery = self._extent.discovery
-        return discovery._replace(skills=[_without(found, self._baselines) for found in discovery.skills])
+        return discovery._replace(
+            skills=[without_files(found, self._baselines) for found in discovery.skills]
+        )
 
     def apply(self, result: CheckResult) -> CheckResult:
         """The result with only what is new. The files are written first, if the mode says so."""
@@ -68,7 +70,8 @@ class Baselines:
     def _settle(self, file: str, findings: Sequence[Finding]) -> _Outcome:
         baseline, anchor, path = self._baselines[file], Anchor(file), relative_label(file)
         scope = Scope(self._extent, anchor, baseline.searched)
-        current = entries_of(findings, self._extent.discovery.skills, anchor)
+        skills = {found.folder.path: found for found in self._extent.discovery.skills}
+        current = entries_of(findings, lambda skill: skills[skill].load(), anchor)
         paired = pair(current, baseline.entries)
         unpaired = baseline.entries - Counter(filter(None, paired))
         unseen = Counter({entry: count for entry, count in unpaired.items() if not scope.covers(entry)})
@@ -77,7 +80,7 @@ class Baselines:
         if self._mode == "write":
             write_baseline(path, Baseline(scope.searched(), unseen + Counter(current)))
             return _Outcome([], BaselineUse(path, len(findings), pruned=stale, written=True))
-        new = [kept for kept in map(_unless_accepted, findings, paired) if kept]
+        new = not_accepted(findings, paired)
         use = BaselineUse(path, len(findings) - len(new))
         if self._mode == "use":
             return _Outcome(new, use._replace(stale=stale))
@@ -85,6 +88,11 @@ class Baselines:
         if entries != baseline.entries:
             write_baseline(path, baseline._replace(entries=entries))
         return _Outcome(new, use._replace(pruned=stale))
+
+
+def not_accepted(findings: Sequence[Finding], paired: Sequence[Entry | None]) -> list[Finding]:
+    """The findings that have no entry, or have outgrown theirs."""
+    return [kept for kept in map(_unless_accepted, findings, paired) if kept]
 
 
 def _unless_accepted(finding: Finding, entry: Entry | None) -> Finding | None:
@@ -109,7 +117,8 @@ def _tightened(accepted: Entry | None, current: Entry) -> Entry | None:
     return accepted._replace(measure=min(accepted.measure, current.measure))
 
 
-def _without(found: Found, locations: Iterable[str]) -> Found:
+def without_files(found: Found, locations: Iterable[str]) -> Found:
+    """The skill, less whichever of these files lie in it."""
     folder = found.folder
     inside = (location for location in locations if is_within(location, folder.location))
     own = {os.path.relpath(location, folder.location).replace(os.sep, "/") for location in inside}

@@ -10,8 +10,8 @@ from skillfit.core.findings import Finding, Location
 from skillfit.core.fingerprints import digest
 from skillfit.core.text import well_formed
 from skillfit.engine.baseline_file import Entry
-from skillfit.engine.discovery import Found
 from skillfit.facts.secrets import mask
+from skillfit.model.skill import Skill
 from skillfit.rules.registry import COLLECTION_RULES
 from skillfit.source.disk import is_within, repository_root
 
@@ -44,14 +44,13 @@ class Anchor:
         return mask(normalize("NFC", well_formed(path.replace(os.sep, "/"))))
 
 
-def entries_of(findings: Iterable[Finding], skills: Iterable[Found], anchor: Anchor) -> list[Entry]:
+def entries_of(findings: Iterable[Finding], skill_at: Callable[[str], Skill], anchor: Anchor) -> list[Entry]:
     """The entry that would stand for each finding. Nothing in it depends on a position or on wording."""
-    by_path = {found.folder.path: found for found in skills}
     folder_path, file_path = cache(anchor.folder_path), cache(anchor.file_path)
 
     @lru_cache(maxsize=1)
     def lines_of(skill: str, file: str) -> list[str]:
-        document = by_path[skill].load().document(file)
+        document = skill_at(skill).document(file)
         return document.text.split("\n") if document else []
 
     entries = []

@@ -8,7 +8,7 @@ import watchfiles
 from skillfit.core.errors import SkillfitError
 from skillfit.engine.config import CONFIG_NAMES
 from skillfit.engine.discovery import Discovery
-from skillfit.source.disk import outermost, upwards
+from skillfit.source.disk import outermost, stamp_of, upwards
 from skillfit.source.folders import Target
 
 _POLL_MILLISECONDS = 250
@@ -38,7 +38,7 @@ def changes(folders: Sequence[str], files: Collection[str]) -> Iterator[None]:
     configs = {os.path.join(up, name) for top in folders for up in upwards(top) for name in CONFIG_NAMES}
     before = None
     for has_events in _ticks(folders):
-        stamps = {location: _stamp(location) for location in (*configs, *files)}
+        stamps = {location: stamp_of(location) for location in (*configs, *files)}
         if has_events or stamps != before:
             yield
         before = stamps
@@ -67,12 +67,4 @@ def _ticks(folders: Sequence[str]) -> Iterator[bool]:
 
 
 def _identities(folders: Sequence[str]) -> dict[str, int]:
-    return {folder: stamp[0] for folder in folders if (stamp := _stamp(folder))}
-
-
-def _stamp(location: str) -> tuple[int, int, int] | None:
-    try:
-        status = os.stat(location)
-    except OSError:
-        return None
-    return status.st_ino, status.st_mtime_ns, status.st_size
+    return {folder: stamp.inode for folder in folders if (stamp := stamp_of(folder))}

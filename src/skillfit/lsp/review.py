@@ -6,9 +6,11 @@ from typing import NamedTuple
 
 from skillfit.core.errors import SkillfitError
 from skillfit.core.findings import Finding
+from skillfit.engine.baseline import without_files
 from skillfit.engine.check import check_skill
 from skillfit.engine.config import DEFAULT_CONFIG, Config
 from skillfit.engine.discovery import Configs, Found, discover
+from skillfit.lsp.baseline import new_findings
 from skillfit.lsp.buffer import BOM, Buffer
 from skillfit.model.document import Document
 from skillfit.model.skill import Skill
@@ -34,7 +36,7 @@ class Review(NamedTuple):
 
 class Outcome(NamedTuple):
     reviews: list[Review]  # of each open file of the skill that the config does not exclude
-    config_fault: str | None = None  # the defaults were used in that config's place
+    config_fault: str | None = None  # for the user: which setting could not be used, and what holds instead
 
 
 def review_skill(
@@ -50,18 +52,24 @@ def review_skill(
     if found is None:
         return Outcome([])
     folder, config = found
+    baseline = config.baseline and os.path.normpath(config.baseline)
     members = {
         os.path.relpath(other.location, folder.location).replace(os.sep, "/"): other
         for other in open_buffers
         if (other is buffer or _is_member(other.location, folder, unsaved_skills))
         and not config.excludes(other.location)
+        and other.location != baseline
     }
     if not members or config.excludes(os.path.join(folder.location, folder.entry)):
         return Outcome([], config_fault)
-    skill = _with_buffers(found.load(), members)
+    skill = _with_buffers(without_files(found, [baseline] if baseline else []).load(), members)
     if earlier:
         skill.reuse_parses_of(earlier.skill)
     findings = check_skill(skill, config)
+    try:
+        findings = new_findings(findings, skill, baseline) if baseline else findings
+    except SkillfitError as error:
+        config_fault = f"skillfit shows accepted findings too until this is mended: {error}"
     reviews = [
         Review(member, file, skill, config, [f for f in findings if f.path == folder.shown(file)])
         for file, member in members.items()
@@ -82,7 +90,8 @@ def _skill_of(
         return next(iter(discover(targets, configs).skills), None), None
     except SkillfitError as error:
         folder = unsaved or next(iter(find_skills(targets).skills), None)
-        return (Found(folder, DEFAULT_CONFIG), str(error)) if folder else (None, None)
+        fault = f"skillfit uses its default settings until this is mended: {error}"
+        return (Found(folder, DEFAULT_CONFIG), fault) if folder else (None, None)
 
 
 def _owner(location: str, unsaved_skills: set[str]) -> str | None:

@@ -98,8 +98,7 @@ class Server(LanguageServer):
     def _tell_config_fault(self, uri: str, fault: str | None) -> None:
         """Once, and not at every keystroke."""
         if fault and fault not in self._config_faults.values():
-            message = _plain(f"skillfit uses its default settings until this is mended: {fault}")
-            self.window_show_message(types.ShowMessageParams(types.MessageType.Error, message))
+            self.window_show_message(types.ShowMessageParams(types.MessageType.Error, _plain(fault)))
         self._config_faults[uri] = fault
 
     def _publish(self, uri: str, review: Review | None) -> None:

@@ -175,3 +175,20 @@ def _folded(name: str) -> str:
     from unicodedata import normalize
 
     return normalize("NFC", name).lower()
+
+
+class Stamp(NamedTuple):
+    """Differs once a file has been changed or replaced."""
+
+    inode: int
+    modified: int
+    size: int
+
+
+def stamp_of(location: str) -> Stamp | None:
+    """None if the file is out of reach."""
+    try:
+        status = os.stat(location)
+    except OSError:
+        return None
+    return Stamp(status.st_ino, status.st_mtime_ns, status.st_size)

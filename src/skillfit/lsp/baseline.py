@@ -1,0 +1,27 @@
+"""Hides the findings that a baseline accepts, quickly enough for every keystroke."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import lru_cache
+
+from skillfit.core.findings import Finding
+from skillfit.engine.baseline import not_accepted
+from skillfit.engine.baseline_file import Entry, read_baseline
+from skillfit.engine.baseline_match import Anchor, entries_of, pair
+from skillfit.model.skill import Skill
+from skillfit.source.disk import Stamp, stamp_of
+
+
+def new_findings(findings: Sequence[Finding], skill: Skill, baseline: str) -> list[Finding]:
+    """Raises SkillfitError if the baseline cannot be read."""
+    accepted = _entries(baseline, stamp_of(baseline))
+    current = entries_of(findings, lambda _: skill, Anchor(baseline))
+    paths = {entry.path for entry in current}
+    nearby = Counter({entry: count for entry, count in accepted.items() if entry.path in paths})
+    return not_accepted(findings, pair(current, nearby))
+
+
+@lru_cache(maxsize=4)
+def _entries(baseline: str, _stamp: Stamp | None) -> Counter[Entry]:
+    """The stamp is part of the cache's key, so that a changed file is read again."""
+    return read_baseline(baseline).entries
