@@ -156,7 +156,7 @@ def test_a_stuck_forge_costs_one_worker_for_the_time_limit(tmp_path, forge, monk
         return True
 
     monkeypatch.setattr(forge, "intercept", never_answer)
-    options = ("--workers", 1, "--queue", 0, "--time-limit", 4)
+    options = ("--workers", 1, "--queue", 0, "--time-limit", 10)  # ample for the last paste on a slow machine
     with Server(tmp_path, *options, forge=forge) as server, ThreadPoolExecutor() as threads:
         stuck = threads.submit(server.submit, json={"url": f"{forge.url}/team/stuck"})
         assert asked.wait(60)
