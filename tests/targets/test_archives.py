@@ -257,6 +257,13 @@ def test_an_archive_without_skills_or_for_fixing_is_an_error(tree, run):
     assert "--fix needs files on disk" in run("check", "y.zip", "--fix").err
 
 
+def test_an_archive_of_another_kind_does_not_pass_in_silence(tree, run):
+    tree({"x.tar.xz": "packed", "notes.txt": ""})
+    outcome = run("check", "x.tar.xz", "notes.txt")
+    assert (outcome.code, outcome.err.count("warning")) == (0, 1)
+    assert "x.tar.xz: this kind of archive is not opened" in outcome.err
+
+
 def test_the_report_advises_only_what_an_archive_takes(tree, run):
     files = {f"s{number}/SKILL.md": "\ufeff" + skill_md(name=f"s{number}") for number in range(25)}
     tree({**files, "x.zip": zipped(files)})

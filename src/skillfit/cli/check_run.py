@@ -9,18 +9,21 @@ from skillfit.cli.options import hosts_and_paths, searched
 from skillfit.core.errors import SkillfitError
 from skillfit.core.findings import Severity
 from skillfit.core.results import CheckResult
-from skillfit.core.text import plural
+from skillfit.core.text import plural, printable
 from skillfit.engine.check import Fixing, check_discovered, origins_of
 from skillfit.engine.config import Overrides
 from skillfit.engine.discovery import Discovery
 from skillfit.engine.extent import Extent
 from skillfit.engine.no_skills import require_skills
+from skillfit.facts.secrets import mask
 from skillfit.report.masking import with_masked_paths
 from skillfit.rules.registry import known_rules
 from skillfit.source.folders import Target
 
 if TYPE_CHECKING:
     from skillfit.engine.baseline import Baselines
+
+_UNOPENED_ENDINGS = (".7z", ".rar", ".tar.xz", ".txz", ".tar.bz2", ".tbz2", ".tar.zst")
 
 
 def run_check(arguments: argparse.Namespace) -> tuple[CheckResult, Severity]:
@@ -32,6 +35,7 @@ def run_check(arguments: argparse.Namespace) -> tuple[CheckResult, Severity]:
     with search as (targets, discovery), progress_bar() as progress:
         only = _changed(targets, discovery, arguments.since) if arguments.since else None
         require_skills(targets, discovery)
+        _warn_of_unopened(targets)
         baselines = _baselines(arguments, Extent(targets, discovery, overrides, only))
         result = check_discovered(
             baselines.without_own_files() if baselines else discovery,
@@ -48,6 +52,14 @@ def run_check(arguments: argparse.Namespace) -> tuple[CheckResult, Severity]:
     is_on_disk = all(target.kind == "local" for target in targets)
     result = result._replace(origins=origins_of(targets), since=arguments.since, is_on_disk=is_on_disk)
     return with_masked_paths(result), fail_on
+
+
+def _warn_of_unopened(targets: Sequence[Target]) -> None:
+    """A named file outside any skill passes, which must not be taken for a verdict on what is packed in it."""
+    for target in targets:
+        if target.label.lower().endswith(_UNOPENED_ENDINGS):
+            advice = "unpack it, and check the folder with --isolated"
+            say(f"warning: {printable(mask(target.label))}: this kind of archive is not opened; {advice}")
 
 
 def _changed(targets: Sequence[Target], discovery: Discovery, ref: str) -> frozenset[str]:
