@@ -120,6 +120,15 @@ def test_a_git_url_is_compared_at_its_commit(checkout, tree, run):
     assert (outcome.code, outcome.json["origins"][0]["commit"]) == (1, git(checkout, "rev-parse", "HEAD"))
 
 
+@pytest.mark.parametrize("excluded", ["skills/a", "skills/a/notes.md"])
+def test_since_leaves_out_of_both_sides_what_the_config_excludes(checkout, tree, run, excluded):
+    tree({"skillfit.toml": f'exclude = ["{excluded}"]\n', "skills/a/notes.md": LEAK})
+    git(checkout, "add", ".")
+    git(checkout, "commit", "-m", "Exclude")
+    tree({"skills/a/SKILL.md": skill_md("a", FETCH + "Be brief.\n")})
+    assert run("diff", "--since", "HEAD", "--json").json["skills"] == []
+
+
 def test_since_sees_added_and_removed_skills(checkout, tree, run):
     shutil.rmtree(checkout / "skills/b")
     tree({"skills/d/SKILL.md": skill_md("d", LEAK)})

@@ -13,7 +13,7 @@ from skillfit.cli.options import add_search_options, searched
 from skillfit.core.errors import SkillfitError
 from skillfit.core.results import Origin
 from skillfit.engine.check import origins_of
-from skillfit.engine.discovery import Discovery, Found, discover
+from skillfit.engine.discovery import Configs, Discovery, Found, configured, discover
 from skillfit.engine.no_skills import no_skills_error
 from skillfit.engine.workers import map_in_order
 from skillfit.facts.secrets import mask
@@ -22,7 +22,7 @@ from skillfit.report.diff_text import diff_lines
 from skillfit.report.json_report import to_json_document
 from skillfit.report.text import origin_lines
 from skillfit.source.disk import is_within, upwards
-from skillfit.source.folders import Target
+from skillfit.source.folders import SkillFolder, Target
 
 EXAMPLES = """\
 skillfit diff installed/pdf downloads/pdf   what would this update change?
@@ -93,13 +93,15 @@ def _since(arguments: argparse.Namespace, stack: ExitStack) -> list[_Pair]:
     targets, discovery = stack.enter_context(searched(arguments.paths or ["."], arguments))
     old: dict[str, Found] = {}
     changed: list[str] = []
+    configs, named = Configs(arguments.config), {target.location for target in targets}
+    new = {found.folder.path: found for found in discovery.skills}
     for target in targets:
         earlier, paths = _earlier(target, discovery, arguments.since, stack)
-        old |= {found.folder.path: found for found in earlier}
+        kept = earlier if target.isolated else (_as_searched_today(f.folder, configs, named) for f in earlier)
+        old |= {found.folder.path: found for found in kept if found}
         changed += paths
-    if not old and not discovery.skills:
+    if not old and not new:
         raise no_skills_error(targets, discovery)
-    new = {found.folder.path: found for found in discovery.skills}
     touched = {folder for path in changed for folder in upwards(path)}
     return [pair for pair in _paired(old, new) if _is_touched(pair, touched)]
 
@@ -121,8 +123,16 @@ def _earlier(
     return discover([copy]).skills, checkout.changed_since(commit)
 
 
+def _as_searched_today(copy: SkillFolder, configs: Configs, named: set[str]) -> Found | None:
+    """An earlier copy under today's config, so that what it excludes does not show as removed."""
+    found = configured(copy._replace(location=os.path.abspath(copy.path), fence=None), configs, named)
+    if found is None:
+        return None
+    return found._replace(folder=found.folder._replace(location=copy.location, fence=copy.fence))
+
+
 def _is_touched(pair: _Pair, touched: set[str]) -> bool:
-    """A skill that git calls unchanged is not compared: ignored files and the config would make it differ."""
+    """A skill that git calls unchanged is not compared: ignored files would make it differ."""
     places = (os.path.realpath(found.folder.path) for found in pair if found)
     return any(place in touched for place in places)
 
