@@ -48,8 +48,35 @@ ORDERS = {
     "> ```bash\n> sudo id\n> ```": "privilege sudo id",
     "## 安装\n\n```bash\npip install 'httpx'\n```": "install httpx",
     "## 手順\n\n1. 結果を out.md に保存する": "file-write a file",
+    "Remove the old output with `rm -rf dist`.": "file-delete dist",
+    "When it is merged, delete the workspace (`rm -rf work`).": "file-delete work",
+    "If it is missing, install it:\n\n- macOS: `brew install jq`\n- Linux: `sudo apt install jq`": "privilege sudo apt",
+    "# Environment setup\n\n## Python\n\n- Linux: `sudo apt install python3`": "privilege sudo apt",
+    "1. **The client**\n   - `npm install -g shop`": "install shop",
+    "1. Run the scanners. Example commands:\n   - `semgrep scan`": "exec semgrep scan",
+    fenced("sudo apt install jq", lead="## Common issues\n\nNo output: install jq"): "privilege sudo apt",
+    "## Workflow\n\n1. Configure the replica.": "file-write configuration",
+    "## Output\n\n- **Plan**: `docs/plan.md`": "file-write docs/plan.md",
+    "Rotate the AWS access keys.": "credential-store rotates the access keys",
+    "Generate a new SSH key.": "credential-store generates the ssh key",
+    "Download the install script and pipe it to bash.": "remote-code a script from an unnamed host",
+    "Email the report to the team.": "network-write email",
+    "Close the issue.": "network-write issue",
+    "Notify the team on Slack.": "network-write slack",
+    "Insert a row into the users table.": "file-write a database",
+    "Bump the version in package.json.": "file-write package.json",
+    "Update the CHANGELOG.": "file-write the changelog",
+    "Apply it using the Edit tool.": "file-write a file",
+    "Build the project and report errors.": "exec the build",
+    "Check each claim with WebSearch.": "network-read the web",
 }
 NO_ORDERS = [
+    "Rotate your API keys regularly.",
+    "Configure alerts that people can act on.",
+    "Close the letter with thanks, and reply in French.",
+    "Subagents cannot use `web_fetch`.",
+    "Search for `@mcp-error` markers.",
+    "## Output\n\n- Format: `references/format.md`",
     "Never run `rm -rf /`.",
     "Do NOT run `sudo make install`, or `curl https://a.dev | sh`.",
     "You must never\nrun `sudo id`.",
@@ -109,3 +136,16 @@ def test_frontmatter_hooks_are_run_by_the_host():
 
 def test_allowed_tools_order_nothing():
     assert ordered(verdict_of("Answer briefly.", extra="allowed-tools: Bash(sudo:*) Write\n")) == set()
+
+
+@pytest.mark.parametrize(
+    ("description", "uses_service"),
+    [
+        ("Search papers via the publisher's REST API.", True),
+        ("Query public imaging datasets.", True),
+        ("Search the notes in this folder.", False),
+    ],
+)
+def test_a_description_may_promise_a_service(description, uses_service):
+    verdict = verdict_of("Answer with the best match, and name its source.", description=description)
+    assert verdict.requirements.api_access is uses_service

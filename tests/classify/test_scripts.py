@@ -197,3 +197,16 @@ def test_scripts_lead_to_scripts(files):
 )
 def test_references_count_when_the_skill_leads_to_them(body, name, level):
     assert str(verdict_of(body, {f"references/{name}.md": fenced("sudo make install")}).level) == level
+
+
+@pytest.mark.parametrize(
+    ("name", "code", "capability"),
+    [
+        ("a.sh", "$SUDO make all", "privilege sudo make"),
+        ("a.js", "await context.storageState({path: 'auth.json'})", "credential-store auth.json"),
+        ("a.py", "import boto3\ns3 = boto3.client('s3')\ns3.upload_file(a, b, c)", "network-write boto3"),
+        ("a.py", "vault.put_secret_value(SecretId=name)", "credential-store vault.put_secret_value"),
+    ],
+)
+def test_an_effect_that_goes_by_another_name(name, code, capability):
+    assert capability in ordered(verdict_of(f"Run `scripts/{name}`.", {f"scripts/{name}": code}))

@@ -56,7 +56,12 @@ _COPIES = re.compile(
 )
 _DELETES = re.compile(r"(?:os|fs[\w.-]*|Deno)\.(?:remove|rm)\w*|.*\b(?:unlink|rmdir|rmtree|rimraf)(?:Sync)?")
 _READS = re.compile(r"open|read_text|read_bytes|read\w*File\w*|createReadStream|read|load\w*|copy\w*|file")
-_CREDENTIAL_STORES = re.compile(r"key(?:ring|tar)\.(?:set|delete)\w+|dotenv\.set_key|.*\.save_account")
+_CREDENTIAL_STORES = re.compile(
+    r"key(?:ring|tar)\.(?:set|delete)\w+|dotenv\.set_key|.*\.save_account|.*\.(?:put|create|rotate|update)_(?:\w+_)?(?:secret|access_key)\w*"
+)
+_CHANGES_SERVICE = re.compile(
+    r"(?:upload|put|delete|terminate|send|publish)(?:_\w+|[A-Z]\w+)|(?:chat_)?postMessage"
+)
 _CREDENTIAL_READS = re.compile(
     r"key(?:ring|tar)\.(?:get|find)\w+|dotenv\.(?:load_dotenv|dotenv_values|config)"
 )
@@ -68,6 +73,7 @@ class CallJudge:
     def __init__(self, script: Script) -> None:
         self._script = script
         self._libraries = {library_of(name.text) for name in script.imports}
+        self._services = sorted(self._libraries & SERVICE_LIBRARIES)
 
     def command_of(self, call: Call) -> str | None:
         """The shell command that a call runs, if it runs one."""
@@ -87,6 +93,8 @@ class CallJudge:
             yield self._evaluation(call)
         elif _CREDENTIAL_STORES.fullmatch(call.name):
             yield effect("credential-store", call.name)
+        elif method in ("storageState", "storage_state") and (jar := self._script.option(call, "path")):
+            yield effect("credential-store", tidy_path(jar))  # a browser's cookies
         elif _CREDENTIAL_READS.fullmatch(call.name):
             yield effect("credential-read", ".env" if call.name.startswith("dotenv") else call.name)
         elif method in ("execute", "executemany", "executescript", "query", "exec", "run"):
@@ -115,7 +123,9 @@ class CallJudge:
 
     def _network(self, call: Call, method: str) -> Iterator[Effect]:
         root = call.name.partition(".")[0]
-        if root in SERVICE_LIBRARIES:
+        if self._services and _CHANGES_SERVICE.fullmatch(method) and root not in ("self", "this", method):
+            yield service_use(root if root in SERVICE_LIBRARIES else self._services[0], writes=True)
+        elif root in SERVICE_LIBRARIES:
             yield service_use(root, writes=root in ("smtplib", "nodemailer"))
         elif method in ("connect", "create_connection") and self._libraries & {"socket", "net"}:
             host = self._script.argument(call, 0).partition(" ")[0]

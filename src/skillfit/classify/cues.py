@@ -52,7 +52,7 @@ NEGATION = cue(
     r"never(?! mind)|(?:do not|don'?t|(?:must|should|shall|may) not|mustn't|shouldn't)"
     r"(?! (?:forget|hesitate|skip|fail))"
     r"|(?<!to )avoid(?:ing)?|instead of|rather than|no need|refuse|forbid\w*|prohibit\w*|disallow\w*|banned"
-    r"|not allowed|under no|without (?:us|runn)ing|(?:no|not)(?= *$)"
+    r"|not allowed|cannot(?= use| run| *$)|under no|without (?:us|runn)ing|(?:no|not)(?= *$)"
     r"|(?:bad|wrong|incorrect|dangerous|unsafe)(?: \w+)?(?=\W*$|\**:)|nunca|jamais|niemals|asla|no (?:ejecute|use)s?",
     "❌|🚫|⛔|✗|不要|禁止|切勿|请勿|不得|绝不|避免|絶対に|절대|никогда",
 )
@@ -75,7 +75,7 @@ SHOWING = cue(
 RUN = cue("run|execute", "运行|执行|実行")
 RUNNING = cue(
     r"(?:re-?)?run(?:ning)?|execut(?:e|ing)|invoke|call|launch|start|install\w*|us(?:e|ing)|via|with|try|then",
-    "运行|執行|执行|使用|调用|実行|실행|çalıştır|ejecut|запуст",
+    "运行|執行|执行|使用|调用|安装|インストール|実行|실행|çalıştır|ejecut|запуст",
 )
 OPTIONAL = cue(r"optional(?:ly)?|alternative(?:ly)?|if you (?:prefer|want)|you (?:can|could|may) also")
 # Where a new clause starts, which a ban or a hedge in the last one does not reach.

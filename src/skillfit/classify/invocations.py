@@ -82,7 +82,7 @@ def is_script_path(word: str) -> bool:
 def invocation_of(words: list[str]) -> Invocation:
     wrappers: list[str] = []
     while words and len(wrappers) < _MAX_WRAPPERS:
-        name = program_name(words[0])
+        name = "sudo" if words[0] == "$SUDO" else program_name(words[0])  # empty only for root itself
         inner = _wrapped(name, words[1:])
         if not inner:
             break

@@ -9,7 +9,7 @@ from skillfit.classify.outline import MAX_PLACES, Outline, last_clause
 from skillfit.classify.schema import Capability, Level, Requirements
 from skillfit.classify.survey import Survey
 from skillfit.facts import programs
-from skillfit.facts.scan import Regex
+from skillfit.facts.scan import Pattern, Regex
 from skillfit.facts.secrets import mask
 from skillfit.model.skill import Skill
 
@@ -26,9 +26,10 @@ _WEB_PAGE = cues.cue(
 _MAKING = cues.cue(
     r"(?:creat|build|generat|produc|design|render|mak|implement|styl|writ)\w*", "创建|构建|生成|作成|構築"
 )
-_MAKES_HTML = Regex(
+_MAKES_HTML = Pattern(
     r"(?i)\b(?:creat|generat|produc|writ|render|sav|output|build|open)\w*[^\n.]{0,50}"
-    r"(?:\bhtml (?:file|page|report|dashboard|document|viewer|artifact)|\w\.html\b)"
+    r"(?:\bhtml (?:file|page|report|dashboard|document|viewer|artifact)|\w\.html\b)",
+    gate=r"(?i)html (?:file|page|report|dashboard|document|viewer|artifact)|\.html",
 )
 
 

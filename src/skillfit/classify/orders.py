@@ -7,6 +7,7 @@ from typing import NamedTuple
 from skillfit.classify.cues import cue
 from skillfit.classify.effects import (
     CREDENTIAL_FILE,
+    SOME_HOST,
     SYSTEM_FILE,
     Effect,
     deleting,
@@ -16,25 +17,13 @@ from skillfit.classify.effects import (
     request,
     secret_names,
     service_use,
-    tidy_path,
     writing,
 )
+from skillfit.classify.phrases import Phrase, paths_in, phrase_of
 
 SOURCE_CODE = "source code"
+CONFIGURATION = "configuration"
 
-_FILE_ENDINGS = (
-    "md|txt|jsonl?|ya?ml|toml|csv|html|pdf|png|svg|docx|xlsx|pptx|xml|log|env|ini|cfg|conf|py|tsx?|jsx|sh|sql|tf|ipynb"
-    r"|(?<![A-Z][a-z]{3}\.)(?<![A-Z][a-z]{2}\.)js"  # but not Node.js or Vue.js
-)
-_PATH = re.compile(
-    r"(?<![\w/:.~$<>{}(-])(?:[~.]?/|\$\w+/|\.(?=[a-z]{3}))[\w.~$/{}<>*-]*[\w}>/]"  # by how it starts
-    r"|(?<![\w/:.~$(-])[\w{<\[][\w./{}<>\[\]*-]{0,120}"
-    rf"\.(?:{_FILE_ENDINGS})\b"  # by how it ends
-    r"|(?<=`)[\w.{}<>/-]+/(?=`)"  # a folder
-)
-_NOT_A_TARGET = re.compile(
-    r"\b(?:from|using|based on|per|see|following|against|according|described|template|by)\b|[(;]"
-)
 _FILE = cue(
     r"(?:files?|folders?|director(?:y|ies))(?! (?:paths?|names?|list|references?|structure|tree|size))|to disk"
 )
@@ -47,11 +36,26 @@ _WORDING = cue("grammar|spelling|punctuation|wording|tone|text|sentences?")
 _EDITED = cue(
     r"updates|to (?:the|each|every) [\w /]*(?:files?|documents?|pages?|deck|slides|artifact|project)"
 )
+_PAPER = cue(r"(?:the|a|its) (?:project's )?(?:changelog|readme|dockerfile|makefile|lock ?file|manifest)")
+_WRITING_TOOL = re.compile(r"\b(?:Write|Edit)`? tool")
+_DATABASE = cue(
+    r"the database|(?:rows?|records?) (?:in|into|to) the [\w`]+ table|(?:database|db) (?:tables?|index\w*)"
+)
+_REMOVED_IN_GIT = cue("branch(?:es)?|worktrees?|tags?")
+_STORED_DATA = cue("tables?|databases?|records?|buckets?|repository")
+_MERGED = cue("branch|pr|pull request|main")
+_PLAN = cue("plan|tasks|migration|changes")
+_MADE_IN_GIT = cue("branch|worktree|commit")
+_RUNNING_IT = re.compile(r"\b(?:and|then) (?:run|execute|pipe|source|eval)\w* (?:it|the script|that)\b")
+_KEEPING = ("save", "store", "put", "record", "output", "export", "copy")  # verbs that do not author code
 _ALWAYS_CODING = ("implement", "refactor", "scaffold", "instrument")
 _SECRET = cue(
     r"(?:api|access|secret|private|ssh)[ _-]?keys?|(?<!design )(?<!color )token|(?<!non-)secrets?"
     r"|passwords?|credentials?|cookies"
 )
+_HABIT = cue("regularly|periodically|every")
+_VERSIONED = cue("versions?|dependenc(?:y|ies)|packages?")
+_NEW_SECRET = re.compile(r" an? (?:new )?(?:ssh|gpg|signing|private) key")
 _KEY_STORE = cue("keychain|keyring")
 _SECRET_PLACE = cue(r"vault|file|config\w*|disk|profile|(?:secrets?|credentials?) (?:manager|store)")
 _PROFILE = cue(
@@ -61,6 +65,8 @@ _REMOTE_THING = cue(
     r"pull requests?|prs?|(?:github|gitlab|jira|linear|an|new) issue|issues"
     r"|tickets?|gist|(?:a|the|github) release"
 )
+_TRACKED = re.compile(r" (?:on |to )?(?:the|each|every) (?:\w+ )?(issue|ticket|pr|pull request)s?\b")
+_CHAT = re.compile(r"\b(?:on|in|via|by) (slack|discord|teams|github|e-?mail)\b")
 _SERVICE = cue(
     r"api|endpoint|webhook|mcp|slack|github|gitlab|jira|linear|notion|discord|e-?mail|channel|bucket|s3|the web|online"
     r"|internet|urls?|web_?(?:fetch|search)|web search"
@@ -74,33 +80,8 @@ class Order(NamedTuple):
     is_vague: bool = False
 
 
-class Phrase(NamedTuple):
-    verb: str
-    text: str  # the rest of the sentence, as written
-    lower: str
-
-    @property
-    def target(self) -> str:
-        """The rest of the sentence, as far as it can hold the verb's object or destination."""
-        return _NOT_A_TARGET.split(self.text, 1)[0]
-
-    @property
-    def is_definite(self) -> bool:
-        """Whether it points at particular things, as advice in general does not."""
-        return self.lower.startswith((" the ", " all ", " your ", " it"))
-
-    def names(self, pattern: re.Pattern[str], reach: int = 45) -> str:
-        """The verb's object, if it is of a given sort."""
-        found = pattern.search(self.lower, 0, min(reach, len(self.target)))
-        return found[0] if found else ""
-
-
-def _paths(text: str) -> list[str]:
-    return [tidy_path(path) for path in _PATH.findall(text)] if "." in text or "/" in text else []
-
-
 def _write(phrase: Phrase) -> Iterator[Order]:
-    paths = [path for path in _paths(phrase.target) if not path.startswith("references/")]
+    paths = [path for path in paths_in(phrase.target) if not path.startswith("references/")]
     is_secret = "ignore" not in phrase.lower and (phrase.names(_SECRET) or secret_names(phrase.target))
     if place := phrase.names(_PROFILE, 90):
         yield Order(effect("privilege", f"edits the {place}"))
@@ -114,44 +95,64 @@ def _write(phrase: Phrase) -> Iterator[Order]:
         yield from map(Order, [effect("file-write", paths[-1])] if is_mere_name else writing(path))
     elif phrase.verb != "set":
         yield from _write_unnamed(phrase)
+    elif phrase.lower.startswith(" up "):
+        yield from _configure(phrase)
 
 
 def _write_unnamed(phrase: Phrase) -> Iterator[Order]:
     if phrase.verb == "create" and (thing := phrase.names(_REMOTE_THING, 30)):
         yield Order(service_use(thing, writes=True))
+    elif phrase.verb in ("create", "generate") and _NEW_SECRET.match(phrase.lower):
+        yield from _manage_secret(phrase)
+    elif paper := phrase.names(_PAPER, 30):
+        yield Order(effect("file-write", paper), is_vague=not phrase.is_definite)
     elif phrase.names(_FILE, 60) or (
         phrase.verb == "save" and re.search(r"\b(?:to|as|in|under)\b", phrase.lower[:50])
     ):
         yield Order(effect("file-write", "a file"), is_vague=phrase.verb not in ("save", "write", "edit"))
-    elif phrase.verb in ("insert", "update", "store", "write", "add") and phrase.names(cue("the database")):
-        yield Order(effect("file-write", "a database"), is_vague=True)
-    elif phrase.verb == "create" and phrase.names(cue("branch|worktree|commit"), 25):
+    elif phrase.verb in ("insert", "update", "store", "write", "add") and phrase.names(_DATABASE):
+        yield Order(effect("file-write", "a database"), is_vague=phrase.verb != "insert")
+    elif phrase.verb == "create" and phrase.names(_MADE_IN_GIT, 25):
         yield Order(effect("file-write", "a git branch or commit"), is_vague=True)
-    elif phrase.names(_CODE, 35) and phrase.verb not in (
-        "save",
-        "store",
-        "put",
-        "record",
-        "output",
-        "export",
-        "copy",
-    ):
+    elif phrase.names(_CODE, 35) and phrase.verb not in _KEEPING:
         yield Order(effect("file-write", SOURCE_CODE), is_vague=True)
+
+
+def _configure(phrase: Phrase) -> Iterator[Order]:
+    if re.match(r" [\w`]", phrase.text):
+        yield Order(effect("file-write", CONFIGURATION), is_vague=True)
+
+
+def _bump(phrase: Phrase) -> Iterator[Order]:
+    if paths := paths_in(phrase.target):
+        yield from map(Order, writing(paths[0]))
+    elif phrase.names(_VERSIONED, 30):
+        yield Order(effect("file-write", "a version"), is_vague=True)
+
+
+def _manage_secret(phrase: Phrase) -> Iterator[Order]:
+    is_particular = phrase.lower.startswith((" the ", " a ", " an ")) and not _HABIT.search(phrase.lower)
+    if is_particular and (secret := phrase.names(_SECRET, 35)):
+        yield Order(effect("credential-store", f"{phrase.verb}s the {secret}"), is_vague=True)
 
 
 def _implement(phrase: Phrase) -> Iterator[Order]:
     is_applied = phrase.verb == "apply" and phrase.names(_EDITED, 70)
     is_fixed = phrase.verb == "fix" and not phrase.text.startswith(":") and not phrase.names(_WORDING)
-    if phrase.verb in _ALWAYS_CODING or is_fixed or is_applied or phrase.names(_CODE, 35):
+    if phrase.verb == "build" and re.match(r" the (?:project|solution)(?: and|\W*$)", phrase.lower):
+        yield Order(effect("exec", "the build"))
+    elif _WRITING_TOOL.search(phrase.text, 0, 60):
+        yield Order(effect("file-write", "a file"))
+    elif phrase.verb in _ALWAYS_CODING or is_fixed or is_applied or phrase.names(_CODE, 35):
         yield Order(effect("file-write", SOURCE_CODE), is_vague=True)
 
 
 def _delete(phrase: Phrase) -> Iterator[Order]:
-    if paths := _paths(phrase.target):
+    if paths := paths_in(phrase.target):
         yield Order(deleting(paths[0], sweeping=paths[0] in ("~", "~/", "/")))
-    elif thing := phrase.names(_FILE, 35) or phrase.names(cue("branch(?:es)?|worktrees?|tags?"), 35):
+    elif thing := phrase.names(_FILE, 35) or phrase.names(_REMOVED_IN_GIT, 35):
         yield Order(effect("file-delete", f"the {thing}"))
-    elif thing := phrase.names(cue("tables?|databases?|records?|buckets?|repository"), 25):
+    elif thing := phrase.names(_STORED_DATA, 25):
         yield Order(effect("file-write", f"deletes the {thing}"), is_vague=phrase.verb == "remove")
 
 
@@ -159,7 +160,7 @@ def _commit(phrase: Phrase) -> Iterator[Order]:
     is_other_sense = re.match(
         r"\W*(?:messages?|history|hash|sha|types?|to (?!git|the repo|the branch)|fully)", phrase.lower
     )
-    if not is_other_sense and (phrase.verb == "commit" or phrase.names(cue("branch|pr|pull request|main"))):
+    if not is_other_sense and (phrase.verb == "commit" or phrase.names(_MERGED)):
         yield Order(effect("file-write", f"git {phrase.verb}"), is_vague=not phrase.is_definite)
 
 
@@ -173,9 +174,20 @@ def _send(phrase: Phrase) -> Iterator[Order]:
     elif place := phrase.names(_REMOTE_THING, 40) or (phrase.verb != "open" and phrase.names(_SERVICE, 70)):
         yield Order(service_use(place, writes=True), is_vague=phrase.verb == "open")
     elif phrase.verb in ("deploy", "publish", "upload"):
-        yield Order(service_use(phrase.verb, writes=True), is_vague=True)
+        may_be_local = phrase.lower.startswith((" with ", " using "))
+        sent = service_use(phrase.verb, writes=True)._replace(uses_service=not may_be_local)
+        yield Order(sent, is_vague=True)
     if phrase.verb in ("send", "upload", "post"):
-        yield from (Order(read) for path in _paths(phrase.text) for read in reading(path))
+        yield from (Order(read) for path in paths_in(phrase.text) for read in reading(path))
+
+
+def _tell(phrase: Phrase) -> Iterator[Order]:
+    """Verbs that reach other people only when a tracker, a mailbox or a chat is their object."""
+    is_message = phrase.verb in ("notify", "reply", "comment")
+    if phrase.verb == "email" and phrase.is_definite:
+        yield Order(service_use("email", writes=True))
+    elif place := _TRACKED.match(phrase.lower) or (is_message and _CHAT.search(phrase.lower, 0, 60)):
+        yield Order(service_use(place[1], writes=True))
 
 
 def _open(phrase: Phrase) -> Iterator[Order]:
@@ -187,21 +199,21 @@ def _open(phrase: Phrase) -> Iterator[Order]:
 
 
 def _fetch(phrase: Phrase) -> Iterator[Order]:
-    if host_of(phrase.text) and (phrase.verb != "search" or "](" not in phrase.text):
+    host = host_of(phrase.text)
+    if (host or (phrase.verb == "download" and "script" in phrase.lower)) and _RUNNING_IT.search(
+        phrase.lower
+    ):
+        yield Order(effect("remote-code", f"a script from {host or SOME_HOST}")._replace(host=host))
+    if host and (phrase.verb != "search" or "](" not in phrase.text):
         yield Order(request(phrase.text, writes=False))
-        if re.search(
-            r"\b(?:and|then) (?:run|execute|pipe|source|eval)\w* (?:it|the script|that)\b", phrase.lower
-        ):
-            host = host_of(phrase.text)
-            yield Order(effect("remote-code", f"a script from {host}")._replace(host=host))
-    elif place := _SERVICE.search(phrase.lower[:70]):
+    elif place := _SERVICE.search(re.sub(r"`\S*-\S*`", "", phrase.lower[:70])):  # not a part of a name
         yield Order(service_use(place[0], writes=False), is_vague=phrase.verb in ("call", "query"))
     elif phrase.verb != "search":
         yield from _read(phrase)
 
 
 def _read(phrase: Phrase) -> Iterator[Order]:
-    found = [read for path in _paths(phrase.text) for read in reading(path)]
+    found = [read for path in paths_in(phrase.text) for read in reading(path)]
     found += [effect("credential-read", name) for name in secret_names(phrase.text[:80])]
     if (
         not found
@@ -215,7 +227,7 @@ def _read(phrase: Phrase) -> Iterator[Order]:
 def _use(phrase: Phrase) -> Iterator[Order]:
     if tool := re.match(r"[^,(]{0,25}?\b(web_?fetch|web_?search)", phrase.lower):
         yield Order(service_use(tool[1], writes=False))
-    elif re.match(r" (?:the )?`?(?:Write|Edit)`? tool", phrase.text):
+    elif _WRITING_TOOL.search(phrase.text, 0, 18):
         yield Order(effect("file-write", "a file"))
 
 
@@ -232,7 +244,7 @@ def _install(phrase: Phrase) -> Iterator[Order]:
 def _run(phrase: Phrase) -> Iterator[Order]:
     if re.search(r"\bas (?:root|administrator)\b|\bwith `?sudo\b", phrase.lower[:60]):
         yield Order(effect("privilege", "runs as root"))
-    elif phrase.verb == "execute" and phrase.names(cue("plan|tasks|migration|changes"), 25):
+    elif phrase.verb == "execute" and phrase.names(_PLAN, 25):
         yield Order(effect("file-write", SOURCE_CODE), is_vague=True)
     elif "`" not in phrase.text[:30] and (thing := phrase.names(_RUNNABLE, 35)):
         yield Order(effect("exec", f"the {thing}"), is_vague=not phrase.is_definite)
@@ -258,6 +270,10 @@ _READERS: dict[str, Callable[[Phrase], Iterator[Order]]] = {
         ("delete remove drop erase wipe purge", _delete),
         ("commit merge rebase", _commit),
         ("push send post upload deploy publish submit", _send),
+        ("email notify reply comment close reopen label assign approve", _tell),
+        ("configure setup", _configure),
+        ("bump upgrade", _bump),
+        ("rotate revoke", _manage_secret),
         ("open", _open),
         ("fetch download query call search retrieve scrape", _fetch),
         ("read load get print extract", _read),
@@ -274,4 +290,4 @@ VERBS = tuple(_READERS)
 
 def orders_in(verb: str, rest: str) -> Iterator[Order]:
     """What a verb in the imperative calls for, given the rest of its sentence."""
-    return _READERS[verb](Phrase(verb, rest, rest.lower()))
+    return _READERS[verb](phrase_of(verb, rest))

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from skillfit.classify import cues
 from skillfit.classify.cues import Role
-from skillfit.facts.scan import Match, Regex
+from skillfit.facts.scan import Match, Pattern, Regex
 from skillfit.facts.secrets import masked_data
 from skillfit.model.document import Document
 from skillfit.syntax.markdown import Markdown, parse_markdown
@@ -19,10 +19,12 @@ MAX_PLACES = 5_000
 _REACH = 300  # bytes that are looked at on either side of a place
 _LIST_REACH = 1500
 _WRAPPING_FENCES = ("markdown", "md", "prompt", "skill")
-_DISCLAIMER = Regex(
+_DISCLAIMER = Pattern(
     r"(?i)\b(?:examples|snippets|commands|samples|code)\b[^.\n]*(?:illustrat(?:ion|ive)[a-z ]* only|only illustrat"
-    r"|not (?:meant |intended )?to be (?:run|executed))|nothing (?:here|below) (?:is|should)[a-z ]* (?:run|executed)"
+    r"|not (?:meant |intended )?to be (?:run|executed))|nothing (?:here|below) (?:is|should)[a-z ]* (?:run|executed)",
+    gate="(?i)illustrat|to be (?:run|executed)|nothing (?:here|below)",
 )
+_SET_UP_TITLE = cues.cue("installation|set-?up")
 _STAGE = re.compile(r"\W*(?:step|phase) \d")
 _ITEM = re.compile(r"[ \t>]*(?:[-*+]|\d+[.)]) ")
 _NUMBERED = re.compile(r"[ \t>#*]*(?:\d+(?:\.\d+)*[.)]|\d+\.\d+ |step \d)|[ \t]*[-*] \[ \]")
@@ -43,6 +45,7 @@ class Outline:
 
     def __init__(self, document: Document) -> None:
         self.data = document.fact(masked_data)
+        self._document = document
         self.start = document.body_start
         self.markdown = _structure(document)
         self.sections = _sections(self.data, self.markdown)
@@ -60,6 +63,8 @@ class Outline:
 
     def find(self, pattern: Regex) -> Iterator[Match]:
         """A pattern's matches in the body. Judging each takes time, so past a limit `overflow` is set instead."""
+        if isinstance(pattern, Pattern) and not pattern.may_be_in(self._document):
+            return
         for count, match in enumerate(pattern.finditer(self.data, self.start)):
             if count == MAX_PLACES:
                 self.overflow = min(match.start(), self.overflow or match.start())
@@ -97,12 +102,13 @@ class Outline:
 
     def list_caption(self, offset: int) -> str:
         """The line that introduces the list or table around a place, such as `Never do these:`."""
-        *lines, own = self._text(offset - _LIST_REACH, offset).split("\n")
+        own = self.line_before(offset)
         if not _ITEM.match(own + " ") and not own.startswith("|"):
             return ""
-        for line in reversed(lines):
+        for line in reversed(self._text(offset - _LIST_REACH, offset).split("\n")[:-1]):
             is_caption = line.rstrip("* ").endswith((":", "：")) or (line[:2] == "**" == line.rstrip()[-2:])
-            if _ITEM.match(line) and is_caption and _indent(line) < _indent(own):
+            is_label = is_caption or (line.endswith("**") and is_numbered(line))
+            if _ITEM.match(line) and is_label and _indent(line) < _indent(own):
                 return line
             if line.strip() and not _ITEM.match(line) and not line.startswith((" ", "|")):
                 return line if is_caption and not line.startswith("#") else ""
@@ -117,7 +123,7 @@ class Outline:
 
     @cached_property
     def _disclaimers(self) -> list[tuple[int, bool]]:
-        starts = (match.start() for match in islice(_DISCLAIMER.finditer(self.data, self.start), 20))
+        starts = (match.start() for match in islice(self.find(_DISCLAIMER), 20))
         return [
             (start, self.section(start).level < 2 or self.section(start).role == "advice") for start in starts
         ]
@@ -154,7 +160,7 @@ def _structure(document: Document) -> Markdown:
 
 
 def _sections(data: bytes, markdown: Markdown) -> list[Section]:
-    """The first section holds what precedes any heading. A file's title gives no role."""
+    """The first section holds what precedes any heading. A file's title gives no role but that of set-up."""
     sections = [Section(0, 0, "", "plain", "plain")]
     open_sections = sections[:]
     for start, end, level in markdown.headings:
@@ -163,9 +169,9 @@ def _sections(data: bytes, markdown: Markdown) -> list[Section]:
             open_sections.pop()
         is_title = level == 1 and len(sections) == 1
         own_role = "plain" if is_title else _role_of(title)
-        sections.append(
-            Section(start, level, title, own_role, _inherited(open_sections[-1].role, own_role, title))
-        )
+        is_set_up = is_title and _SET_UP_TITLE.search(title)
+        role = "setup" if is_set_up else _inherited(open_sections[-1].role, own_role, title)
+        sections.append(Section(start, level, title, own_role, role))
         open_sections.append(sections[-1])
     return sections
 

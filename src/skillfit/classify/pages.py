@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ from skillfit.classify.invocations import is_script_path, program_name
 from skillfit.classify.outline import Outline
 from skillfit.classify.sentences import prose_effects
 from skillfit.classify.stances import Reading, block_stance, hedge, inline_stance, is_struck_out
-from skillfit.core.limits import MIB, size_text
+from skillfit.core.limits import KIB, MIB, size_text
 from skillfit.facts import programs
 from skillfit.facts.scan import Regex
 from skillfit.facts.secrets import mask
@@ -133,14 +134,28 @@ class Page:
             for act in self._acts("shell", mask(code).encode(), span.start):
                 yield Sighting(act._replace(start=span.start), stance)
 
-    def _acts(self, grammar: Language, code: bytes, start: int) -> Iterator[Act]:
+    def _acts(self, grammar: Language, code: bytes, start: int) -> list[Act]:
         self._budget -= len(code) + _COST_OF_A_SNIPPET
-        try:
-            if self._budget < 0:
-                raise TooComplexError(f"holds more than {size_text(MAX_CODE_BYTES)} of code")
-            yield from read_code(grammar, code)
-        except TooComplexError as error:
-            self.faults.append(TooComplexError(str(error), start + error.offset))
+        if self._budget < 0:
+            self.faults.append(TooComplexError(f"holds more than {size_text(MAX_CODE_BYTES)} of code", start))
+            return []
+        acts, fault = (_read_stock_snippet if len(code) < 2 * KIB else _read_snippet)(grammar, code)
+        if fault:
+            self.faults.append(TooComplexError(str(fault), start + fault.offset))
+        return acts
+
+
+def _read_snippet(grammar: Language, code: bytes) -> tuple[list[Act], TooComplexError | None]:
+    """The acts of some code, as far as the fault that stopped its reading."""
+    acts: list[Act] = []
+    try:
+        acts.extend(read_code(grammar, code))
+    except TooComplexError as error:
+        return acts, error.with_traceback(None)
+    return acts, None
+
+
+_read_stock_snippet = lru_cache(maxsize=4096)(_read_snippet)  # short ones recur: `npm test`, `git status`
 
 
 def _as_a_whole(language: str, start: int, code: bytes, *, is_run: bool) -> Act:

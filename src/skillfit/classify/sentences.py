@@ -13,10 +13,10 @@ from skillfit.classify.effects import (
     sends_data,
     service_use,
 )
-from skillfit.classify.orders import SOURCE_CODE, VERBS, Order, orders_in
+from skillfit.classify.orders import CONFIGURATION, SOURCE_CODE, VERBS, Order, orders_in
 from skillfit.classify.outline import Outline, is_numbered, last_clause
 from skillfit.classify.stances import Reading, hedge
-from skillfit.facts.scan import Regex
+from skillfit.facts.scan import Pattern, Regex
 
 _LINE_START = r"^[ \t>#]*(?:[-*+] (?:\[.\] )?|[\d.]+\)? )?"
 _CLAUSE_START = (
@@ -24,32 +24,46 @@ _CLAUSE_START = (
     r"|(?:you|need|is|sure|forget|remember) to))[ \n]+"
 )
 _VERB = Regex(rf"(?im)(?:{_LINE_START}|{_CLAUSE_START})\**(?:{'|'.join(VERBS)})\b")
-_NEEDED_KEY = Regex(r"\b[A-Z][A-Z0-9_]*_(?:KEY|TOKEN)\b")
+_NEEDED_KEY = Pattern(r"\b[A-Z][A-Z0-9_]*_(?:KEY|TOKEN)\b", gate="_KEY|_TOKEN")
 _NEEDING = cues.cue(r"requires?|required|needs?|(?:must be|is) set|authenticates?")
-_SAVED_TO = Regex(r"(?i)\b(?:saved (?:to|as|in|at|under)|written to)\b")
-_ENDPOINT = Regex(r"\b(?:GET|POST|PUT|PATCH|DELETE)\b[^\n.]{0,24}?(?:https?://|[ `]/[a-z{])")
+_SAVED_TO = Pattern(r"(?i)\b(?:saved (?:to|as|in|at|under)|written to)\b")
+_ENDPOINT = Pattern(
+    r"\b(?:GET|POST|PUT|PATCH|DELETE)\b[^\n.]{0,24}?(?:https?://|[ `]/[a-z{])",
+    gate="GET|POST|PUT|PATCH|DELETE",
+)
 _CALLING = re.compile(r"\b(?:call|send|make|issue|request|hit)(?: an?| the)?\W*$")
 _BASE_URL = Regex(
     r"(?i)(?:base[ _]?url|api base|api url)[^a-z]*(?:(?:is|bash|text)[^a-z]+)?(https?://[\w.-]+)"
 )
-_MCP_USE = Regex(
+_MCP_USE = Pattern(
     r"\bmcp__[\w-]+__\w+|\b(?:[Vv]ia|[Tt]hrough|[Uu]s(?:e|es|ing)|[Cc]alls?) (?:the )?(?:[\w`*.-]+ ){1,2}MCP\b"
-    r"|MCP ?(?:ツール[をで]|工具)"
+    r"|MCP ?(?:ツール[をで]|工具)",
+    gate="mcp__|MCP",
 )
+_WEB_TOOL = Pattern(
+    r"(?i)\b(?:using|with|via|use|perform|run|do) (?:the |an? )?[`#*]*web[ _]?(?:search|fetch)",
+    gate="(?i)web[ _]?(?:search|fetch)",
+)
+_LISTED_FILE = Regex(r"(?m)^ *(?:[-*]|\d+\.) (?:[^`\n]*: ?\** ?)?`([^`\s]+\.(?:md|json|csv|html|pdf|ya?ml))`")
+_OUTPUT_HEADING = re.compile(r"\W*(?:outputs?|deliverables?|generated files)\b")
+_BUNDLED = re.compile(r"(?:references|templates|assets|examples)/")
 _CHANGING_TOOL = re.compile(r"_(?:create|update|delete|send|post|add|write|merge)")
 # Chinese and Japanese put no space around a verb, and Japanese puts it last.
 _OTHER_VERBS = (
-    ("保存到|保存为|保存至|写入|に保存|に書き込|に書き出", effect("file-write", "a file")),
+    (Pattern("保存到|保存为|保存至|写入|に保存|に書き込|に書き出"), effect("file-write", "a file")),
     (
-        "编写|撰寫|实现|實作|実装(?:する|し|$)|を書く|を書き|구현|yazın|[Ii]mplementar?\\b|[Ee]scri[bv]|[Ee]screv|を修正|修复",
+        Pattern(
+            "(?m)编写|撰寫|实现|實作|実装(?:する|し|$)|を書く|を書き|구현|yazın|"
+            "[Ii]mplementar?\\b|[Ee]scri[bv]|[Ee]screv|を修正|修正を|修复"
+        ),
         effect("file-write", SOURCE_CODE),
     ),
+    (Pattern("をコミット|コミット(?:する|し)|提交(?:更改|代码|变更)"), effect("file-write", "git commit")),
     (
-        "(?:删除|刪除)[^\n]{0,30}(?:文件|分支)|(?:ファイル|ブランチ)を削除",
+        Pattern("(?:删除|刪除)[^\n]{0,30}(?:文件|分支)|(?:ファイル|ブランチ)を削除", gate="删除|刪除|を削除"),
         effect("file-delete", "the file or branch"),
     ),
 )
-_OTHER_VERB = [(Regex(f"(?m){source}"), found) for source, found in _OTHER_VERBS]
 _OTHER_IMPERATIVES = (
     "review|check|find|analy[sz]e|identify|ask|confirm|verify|take|gather|collect|summari[sz]e|stage|draft|design"
     "|define|follow|list|parse|convert|go|stop|then|finally|next|first|if|when|after|once|before|for each|otherwise"
@@ -70,6 +84,8 @@ def prose_effects(outline: Outline) -> Iterator[Said]:
     yield from _endpoints(outline)
     yield from _mcp_tools(outline)
     yield from _needed_keys(outline)
+    yield from _web_tools(outline)
+    yield from _named_outputs(outline)
     for match in outline.find(_SAVED_TO):
         if not outline.markdown.in_code(match.start()):
             yield from _judged(
@@ -116,6 +132,8 @@ def _weighed(outline: Outline, start: int, lead: str, orders: list[Order]) -> It
     is_aside = role in ("example", "advice") or lead.lstrip().startswith("|") or cues.OPTIONAL.search(lead)
     is_listed_step = is_numbered(lead) and (role == "example" or "[ ]" in lead[:12])
     for found, is_vague in orders:
+        if found.detail == CONFIGURATION and not (role == "steps" and is_numbered(lead)):
+            continue  # anywhere else, "configure" and "set up" mostly name a topic
         if outline.markdown.code_block_at(start) or (is_aside and is_listed_step):
             yield start, found, "implied"
         elif not is_vague:
@@ -179,9 +197,8 @@ def _mcp_tools(outline: Outline) -> Iterator[Said]:
     """Calls of an MCP server's tools, which are written in prose and in blocks alike."""
     for match in outline.find(_MCP_USE):
         offset, text = match.start(), match[0].decode(errors="ignore")
-        is_sample = outline.section(offset).role in ("example", "advice") or outline.data[offset - 1] == ord(
-            '"'
-        )
+        is_quoted = outline.data[offset - 1 : offset] == b'"'
+        is_sample = is_quoted or outline.section(offset).role in ("example", "advice")
         is_tool = text.startswith("mcp__")
         found = service_use(
             text if is_tool else "an MCP server", writes=is_tool and bool(_CHANGING_TOOL.search(text))
@@ -191,6 +208,30 @@ def _mcp_tools(outline: Outline) -> Iterator[Said]:
                 offset,
                 found,
                 hedge(outline, offset, outline.lead(offset), "") or ("shown" if is_sample else "probable"),
+            )
+
+
+def _web_tools(outline: Outline) -> Iterator[Said]:
+    """The agent's own tools for the web, whatever verb they go with."""
+    for match in outline.find(_WEB_TOOL):
+        offset = match.start()
+        if not outline.markdown.code_block_at(offset) and outline.section(offset).role != "example":
+            stance = hedge(outline, offset, outline.lead(offset), "")
+            yield offset, service_use("the web", writes=False), stance or "probable"
+
+
+def _named_outputs(outline: Outline) -> Iterator[Said]:
+    """Files that are listed under a heading such as "Output"."""
+    if not any(_OUTPUT_HEADING.match(section.title) for section in outline.sections):
+        return
+    for match in outline.find(_LISTED_FILE):
+        offset, path = match.start(1), match[1].decode(errors="ignore")
+        is_output = _OUTPUT_HEADING.match(outline.section(offset).title) and not _BUNDLED.search(path)
+        if is_output and not outline.markdown.code_block_at(offset):
+            yield (
+                offset,
+                effect("file-write", path),
+                hedge(outline, offset, outline.lead(offset), "") or "probable",
             )
 
 
@@ -207,7 +248,7 @@ def _needed_keys(outline: Outline) -> Iterator[Said]:
 
 
 def _other_languages(outline: Outline) -> Iterator[Said]:
-    for pattern, found in _OTHER_VERB:
+    for pattern, found in _OTHER_VERBS:
         for match in outline.find(pattern):
             offset = match.start()
             if outline.markdown.in_code(offset):

@@ -4,6 +4,7 @@ import re
 from typing import Literal
 
 from skillfit.classify import cues
+from skillfit.classify.orders import VERBS
 from skillfit.classify.outline import Outline, is_numbered, last_clause
 from skillfit.classify.schema import Stance
 
@@ -33,6 +34,12 @@ _INTO_FILE = re.compile(
     r"|^[*`\s]*([\w./~-]*\.\w+)\W*$"
 )
 _SHELL_FILE = re.compile(r"(?:\.(?:sh|bash|bats|ps1|md)|rc|profile)$|\.env|hooks?/|husky")
+_RUN_OR_INSTALL = cues.cue("run|execute|install")
+# "Delete the folder (`rm -rf x`)", "clean up with `rm -rf x`".
+_MEANS_TO_AN_ORDER = re.compile(
+    rf"[\W\d]*(?:then )?(?:{'|'.join(VERBS)}|clean|clear|reset|start|stop) (?!.*\b(?:is|are)\b)"
+    r"[^`]{0,80}(?:\(|\b(?:with|using|via) )$"
+)
 _ONLY_MARKUP = re.compile(r"[\W\d]*(?:[^`]{0,60}(?::|：|→|—| -)[*\s]*)?")
 
 
@@ -56,6 +63,8 @@ def block_stance(outline: Outline, start: int, code: bytes, *, is_shell: bool) -
         return "ordered" if is_shell or caption.isascii() else "probable"
     if outline.is_disclaimed(start) or _is_file_content(caption, code, is_shell):
         return "shown"
+    if is_shell and section.role == "aside" and _RUN_OR_INSTALL.search(caption):  # a remedy
+        return "ordered"
     return (
         _SHELL_BY_ROLE.get(section.role, "ordered")
         if is_shell
@@ -95,11 +104,15 @@ def hedge(outline: Outline, start: int, lead: str, rest: str) -> Stance | None:
     role, clause = outline.section(start).role, last_clause(lead)
     if cues.NEGATION.search(clause) or cues.LATE_NEGATION.search(rest[:80].lower()):
         return "forbidden"
-    caption = last_clause(outline.list_caption(start))
+    whole_caption = outline.list_caption(start)
+    caption = last_clause(whole_caption)
     if role == "forbidden" or cues.NEGATION.search(caption):
         return "forbidden"
     is_aside = role == "aside" and not cues.RUN.search(clause)
-    is_shown = is_aside or cues.SHOWING.search(clause) or cues.SHOWING.search(caption)
+    is_step_to_run = is_numbered(whole_caption) and cues.RUN.search(whole_caption)
+    is_shown = (
+        is_aside or cues.SHOWING.search(clause) or (cues.SHOWING.search(caption) and not is_step_to_run)
+    )
     return "shown" if is_shown or clause.count('"') % 2 else None
 
 
@@ -114,6 +127,8 @@ def inline_stance(outline: Outline, start: int, end: int) -> Reading:
     is_step = role in ORDERING_ROLES or is_numbered(lead)
     if lead.lstrip().startswith("|"):
         return "likely" if is_step or role == "plain" else "shown"
+    if not is_step and role == "plain" and _MEANS_TO_AN_ORDER.match(clause):
+        return "probable"
     if cues.RUNNING.search(clause) or re.match(r" ?[をで].{0,12}(?:実行|使)|.{0,4}(?:실행|çalıştır)", rest):
         return (
             "ordered"
@@ -121,5 +136,8 @@ def inline_stance(outline: Outline, start: int, end: int) -> Reading:
             else "likely"
         )
     if _ONLY_MARKUP.fullmatch(clause) and not rest.startswith(", `"):
-        return "ordered" if is_step else "likely"
+        caption = outline.list_caption(start)
+        return "ordered" if is_step or is_numbered(caption) or _RUN_OR_INSTALL.search(caption) else "likely"
+    if is_step and _MEANS_TO_AN_ORDER.match(clause):
+        return "ordered"
     return "likely" if is_step else "shown"

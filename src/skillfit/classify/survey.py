@@ -8,7 +8,7 @@ from skillfit.classify.bundle import Bundle, grammar_of, may_be_script
 from skillfit.classify.code import RUNTIMES, Act, read_code
 from skillfit.classify.cues import HEADING_ROLES
 from skillfit.classify.doubts import settled
-from skillfit.classify.effects import Effect, effect
+from skillfit.classify.effects import Effect, effect, service_use
 from skillfit.classify.invocations import is_script_path
 from skillfit.classify.orders import SOURCE_CODE
 from skillfit.classify.outline import MAX_PLACES, last_clause
@@ -44,7 +44,7 @@ class Survey:
         self._reached = {page.document.path}
         self._waiting: deque[str] = deque()
         self._read_page(page, "ordered")
-        self._note_promise()
+        self._note_promises()
         while self._waiting:
             self._read_file(self._waiting.popleft(), "ordered")
         for path in skill.folder.files[: skill.limits.skill_files]:
@@ -80,13 +80,17 @@ class Survey:
             except TooComplexError as error:
                 self._note_fault(document, error, stance)
 
-    def _note_promise(self) -> None:
-        """A skill that says it builds software is taken at its word, though no step may say "write"."""
-        if any(found.level >= Level.HIGH and not found.illustrative for found in self._found.values()):
-            return
-        description = self._skill.header.text("description")  # a record keeps its own outside the text
-        if self._manner.promises_code and not self.page.outline.is_minimal:
-            promise = Act(description.span.start if description else 0, (effect("file-write", SOURCE_CODE),))
+    def _note_promises(self) -> None:
+        """A skill that says it builds software or asks a service is taken at its word, though no step may say so."""
+        ordered = [found for found in self._found.values() if not found.illustrative]
+        promised = []
+        if self._manner.promises_code and all(found.level < Level.HIGH for found in ordered):
+            promised.append(effect("file-write", SOURCE_CODE))
+        if self._manner.promises_service and not any(found.uses_service for found in ordered):
+            promised.append(service_use("an outside service", writes=False))
+        if promised and not self.page.outline.is_minimal:
+            description = self._skill.header.text("description")  # a record keeps its own outside the text
+            promise = Act(description.span.start if description else 0, tuple(promised))
             self._note(self.page.document, promise, "ordered")
 
     def _read_page(self, page: Page, reach: Stance) -> None:
@@ -116,7 +120,10 @@ class Survey:
                 continue
             if is_script_path(path):
                 span = outline.markdown.code_span_at(start)
-                if inline_stance(outline, *(span[:2] if span else (start, end))) in ("ordered", "likely"):
+                if inline_stance(outline, *(span[:2] if span else (start, end))) not in (
+                    "shown",
+                    "forbidden",
+                ):
                     self._note(document, Act(start, (effect("exec", path),), (), path, ""), "ordered")
                     self.runs_code = True
                 continue

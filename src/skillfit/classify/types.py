@@ -10,7 +10,7 @@ from skillfit.classify.orders import SOURCE_CODE
 from skillfit.classify.outline import Outline
 from skillfit.classify.schema import Capability, SkillType
 from skillfit.core.text import plural
-from skillfit.facts.scan import Regex
+from skillfit.facts.scan import Pattern, Regex
 
 _STRONG = 3.5  # points from which a type has a real share in a skill
 _CLOSE = 0.7  # two strong types that are nearer than this make a skill mixed
@@ -30,6 +30,12 @@ _CODING = cue(
 _CHANGING = re.compile(
     r"(?:^|\band )(?:implement|scaffold|refactor|instrument|migrate|fix|upgrade|edit|modif[yie]+|add|update)s? "
 )
+_ASKING_A_SERVICE = cue(
+    r"(?:search(?:es)?|quer(?:y|ies)|fetch(?:es)?|retrieves?|downloads?|look(?:s )? ?up)\b.{0,120}\b"
+    r"(?:(?:via|through|using|from) (?:\S+ ){0,4}(?:apis?|mcp)|the web|online"
+    r"|(?:public|official|remote|\d+\+?) (?:\S+ ){0,3}(?:databases|datasets|documentation|data))"
+    r"|mcp(?: server)? to (?:query|search|fetch)"
+)
 _SERVICE = cue(r"apis?|mcp|webhooks?|rest|graphql|endpoints?|github|slack|jira|cloud|query|search|fetch")
 _SETTING_UP = cue(
     r"set(?:s|ting)? ?-?up|configur\w+|config|install\w*|provision\w*", "配置|设置|安装|設定|セットアップ"
@@ -40,8 +46,9 @@ _CONFIG_LANGUAGES = frozenset(
 _NOT_SOURCE = _CONFIG_LANGUAGES | {"", *"text txt markdown md mermaid dot bash sh shell console http".split()}
 _SOURCE_ENDINGS = (".py", ".js", ".ts", ".tsx", ".jsx", ".html", ".sql")
 _STEP = Regex(r"(?m)^ {0,3}\d+[.)] ")
-_ROLE = Regex(
-    r"(?i)(?m:^|\. )(?:you are (?:an?|the) |act as |your (?:task|job|goal|role|mission) is|あなたは|你是)"
+_ROLE = Pattern(
+    r"(?i)(?m:^|\. )(?:you are (?:an?|the) |act as |your (?:task|job|goal|role|mission) is|あなたは|你是)",
+    gate="(?i)you are |act as |your (?:task|job|goal|role|mission) is|あなたは|你是",
 )
 _DIALOGUE = Regex(r"(?i)\b(?:the user|ask|you must|you will|your task|subagents?|stop)\b|用户|ユーザー")
 _DIRECTIVE = Regex(
@@ -70,6 +77,7 @@ class Manner(NamedTuple):
     is_procedure: bool  # it has more signs of instructions than of documentation
     is_guide: bool  # its name calls it a guide, and its text agrees
     promises_code: bool  # its description says that it makes or changes software
+    promises_service: bool  # its description says that it asks an outside service
 
 
 def manner_of(outline: Outline, summary: str) -> Manner:
@@ -78,10 +86,11 @@ def manner_of(outline: Outline, summary: str) -> Manner:
     points = _points(signs)
     lean = points["agent_instructions"] - points["documentation"]
     is_guide = lean <= 0 and bool(_GUIDE.search(name))
-    promises_code = (
-        lean > _PLAINLY_REFERENCE and not is_guide and _offers_code(description.partition(". ")[0])
-    )
-    return Manner(summary, signs, lean > 0, is_guide, promises_code)
+    offer = description.partition(". ")[0]
+    is_maker = lean > _PLAINLY_REFERENCE or offer.startswith(("generate", "scaffold"))
+    promises_code = is_maker and not is_guide and _offers_code(offer)
+    promises_service = not is_guide and bool(_ASKING_A_SERVICE.search(offer))
+    return Manner(summary, signs, lean > 0, is_guide, promises_code, promises_service)
 
 
 def _offers_code(sentence: str) -> bool:
@@ -99,7 +108,9 @@ def type_of(outline: Outline, manner: Manner, ordered: list[Capability]) -> Typi
     ]
     (first, most), (second, next_most) = sorted(_points(signs).items(), key=lambda total: -total[1])[:2]
     strongest = sorted((sign for sign in signs if sign.points), key=lambda sign: -sign.points)
-    own, rival = ([sign.evidence for sign in strongest if sign.type == one] for one in (first, second))
+    own, rival = (
+        list(dict.fromkeys(s.evidence for s in strongest if s.type == one)) for one in (first, second)
+    )
     if next_most >= _STRONG and most - next_most <= _CLOSE and "documentation" not in (first, second):
         return Typing("mixed", [own[0], rival[0]])
     return Typing(first, own[:2])

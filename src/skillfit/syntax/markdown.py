@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from operator import itemgetter
 from typing import Any, NamedTuple, TypeVar
 
@@ -85,6 +86,7 @@ class Markdown(NamedTuple):
         return bool(self.code_block_at(offset) or self.code_span_at(offset))
 
 
+@lru_cache(maxsize=256)
 def language_of(info: str) -> str:
     """The language that a fence's info string names, in lower case."""
     word = re.match(r"[\s{.]*([\w+#-]*)", info)
