@@ -142,3 +142,12 @@ def unclaimed_lines(raw, path, said):
         raw = raw.decode().translate(dict.fromkeys(map(ord, INVISIBLE))).encode()
     claimed = [key for key, claim in CLAIMS.items() if claim in said]
     return [line for line in raw.split(b"\n") if line.partition(b":")[0] not in claimed]
+
+
+@pytest.mark.parametrize("command", ["fix", "publish"])
+def test_the_folder_of_a_skills_versions_is_no_draft(command, tree, run):
+    tree({**TEAM, "team/skills/demo/v1/SKILL.md": BROKEN})
+    before = snapshot("team")
+    outcome = run(command, "team/skills/demo", "--cwd", "team")
+    assert (outcome.code, snapshot("team")) == (2, before)
+    assert "holds published versions" in outcome.err

@@ -51,10 +51,11 @@ def hidden_text_faults(document: Document) -> Iterator[Fault]:
 
 def private_data_faults(document: Document, author: str | None) -> Iterator[Fault]:
     """HYG3, in file order. `author` is the one address that is exempt."""
-    return merge(_credentials(document), _addresses(document, author), key=_start)
+    return merge(credential_faults(document), _addresses(document, author), key=_start)
 
 
-def _credentials(document: Document) -> Iterator[Fault]:
+def credential_faults(document: Document) -> Iterator[Fault]:
+    """The half of HYG3 whose shapes do not arise by chance in binary data."""
     for secret in document.fact(secrets):
         help_ = (
             "even a sample is refused: write `<token>` instead"

@@ -66,6 +66,8 @@ def _file_faults(subject: Subject, author: str | None, *, allows_scripts: bool) 
         if document := subject.document(path):
             yield from _some(content.hidden_text_faults(document))
             yield from _some(content.private_data_faults(document, author))
+        elif salvaged := subject.salvaged(path):
+            yield from _some(content.credential_faults(salvaged))
         yield from content.file_type_faults(path, file, allows_scripts=allows_scripts)
 
 
@@ -105,7 +107,7 @@ def _capped(faults: list[Fault]) -> Iterator[Fault]:
 
 
 def _finding(subject: Subject, fault: Fault) -> Finding:
-    document = subject.document(fault.path) if fault.span else None
+    document = (subject.document(fault.path) or subject.salvaged(fault.path)) if fault.span else None
     path = mask(fault.path)
     at = locate(document, fault.span, path) if document and fault.span else Location(path, NO_LINE)
     return Finding(fault.gate, fault.severity, at, mask(fault.message), mask(fault.help))

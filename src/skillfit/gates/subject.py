@@ -55,6 +55,15 @@ class Subject:
             self._documents[path] = self._decode(path) if path in self.files else None
         return self._documents[path]
 
+    def salvaged(self, path: str) -> Document | None:
+        """What can be read of a file that has a text extension, but is binary for its NUL bytes.
+
+        They are dropped, which also lays bare UTF-16 that was appended to UTF-8, as PowerShell's `>>` does.
+        """
+        if path not in self.files or suffix_of(path) not in TEXT_SUFFIXES or self.document(path):
+            return None
+        return Document(path, self.files[path].raw.replace(b"\0", b"").decode(errors="replace").encode())
+
     def text(self, path: str) -> Document | None:
         """A file's text, if it is strict UTF-8."""
         return self.document(path) if path in self.files and is_text(self.files[path].raw) else None

@@ -48,6 +48,11 @@ def require_draft(folder: str) -> None:
             f"{folder} is part of the published version v{version.number} of {version.name}, which never changes\n"
             f"copy it to a folder called {version.name}, and work on that"
         )
+    if not os.path.lexists(os.path.join(folder, ENTRY)) and (versions := versions_in(folder)):
+        raise SkillfitError(
+            f"{folder} holds published versions, which never change\n"
+            f"copy {versions[0].location} to a folder called {versions[0].name} elsewhere, and work on that"
+        )
     refuse_terum_clone(folder)
 
 
