@@ -123,6 +123,11 @@ def test_no_credential_is_printed_wherever_it_stands(validate):
     assert not any(value in outcome.out + outcome.err for value in (token[4:12], short[4:12], password))
 
 
+@pytest.mark.parametrize("lead", ["", "x\n", "x\t", "x "])
+def test_a_login_that_starts_a_word_is_named_in_full(lead, validate):
+    assert f"`deploy@{HOST}`" in validate(files={"a.md": f"{lead}deploy@{HOST}:/srv"}).out
+
+
 def test_config_waives_nothing(validate):
     outside = {"skillfit.toml": 'ignore = ["invisible-character"]\nexclude = ["demo"]', ".gitignore": "*.md"}
     assert places(validate(files={"a.md": "\u200b"}, outside=outside).out) == ["HYG2 a.md:1"]

@@ -68,7 +68,8 @@ def credential_faults(document: Document) -> Iterator[Fault]:
 def _addresses(document: Document, author: str | None) -> Iterator[Fault]:
     for span, text, kind in document.fact(addresses):
         if kind not in _EXEMPT_KINDS and normal_address(text) != author:
-            is_password = kind == "login" and document.data[span.start - 1 : span.start] != b" "
+            starts_word = not document.data[max(0, span.start - 1) : span.start].strip()
+            is_password = kind == "login" and not starts_word
             shown = cited("…@" + text.rpartition("@")[2]) if is_password else _shown(document, span)
             help_ = "use a reserved domain such as example.com; only the address in `metadata.author`'s <> is exempt"
             yield Fault("HYG3", document.path, span, f"{shown} reads as an email address", help_)
