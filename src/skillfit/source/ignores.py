@@ -1,11 +1,25 @@
 """Patterns in `.gitignore` syntax, and the chain of ignore files that governs a folder."""
 
 import os
+import re
+import warnings
 from collections.abc import Callable, Iterable
 from functools import cached_property, lru_cache
 
 from skillfit.core.limits import MIB
 from skillfit.source.disk import TooLargeError, read_bytes, repository_root, upwards
+
+_BRACKETS = r"\\.|\[[!^]?\]?(?:\[:[a-z]+:\]|[^\]])*+\]?"
+_NAMED_CLASSES = {
+    "alnum": "0-9A-Za-z",
+    "alpha": "A-Za-z",
+    "blank": " \t",
+    "digit": "0-9",
+    "lower": "a-z",
+    "space": " \t\n\r",
+    "upper": "A-Z",
+    "xdigit": "0-9A-Fa-f",
+}
 
 
 class Patterns:
@@ -36,13 +50,25 @@ def _compiled(lines: tuple[str, ...]) -> Callable[[str], bool | None]:
     from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
 
     valid = []
-    for line in lines:
-        try:
-            valid.append(GitIgnoreSpecPattern(line))
-        except (ValueError, RecursionError):
-            continue  # git passes over a malformed pattern too
-    spec = GitIgnoreSpec(valid)
+    with warnings.catch_warnings(action="ignore", category=FutureWarning):  # `re` frowns on `[[]`
+        for line in lines:
+            try:
+                valid.append(GitIgnoreSpecPattern(re.sub(_BRACKETS, _plain_brackets, line)))
+            except (ValueError, RecursionError, re.error):
+                continue  # git passes over a malformed pattern too
+        spec = GitIgnoreSpec(valid)
     return lambda path: spec.check_file(path).include
+
+
+def _plain_brackets(match: re.Match[str]) -> str:
+    """Git takes `[[:digit:]]`, and reads `[z-a]` as `[z]`. The library fails on both."""
+    start, members = match[0][0], match[0][1:]
+    members = re.sub(r"\[:([a-z]+):\]", lambda named: _NAMED_CLASSES.get(named[1], named[0]), members)
+    if "[:" in members:
+        raise ValueError("unknown character class")
+    return start + re.sub(
+        r"([^!^])-([^\]])", lambda span: span[0] if span[1] <= span[2] else span[1], members
+    )
 
 
 Chain = tuple[Patterns, ...]  # nearest first
@@ -55,7 +81,7 @@ def with_ignore_file(chain: Chain, folder: str, name: str = ".gitignore") -> Cha
         raw = b"" if os.path.islink(location) else read_bytes(location, MIB)
     except (OSError, TooLargeError):
         return chain
-    patterns = Patterns(folder, raw.decode("utf-8-sig", "replace").splitlines())
+    patterns = Patterns(folder, re.split(r"\r?\n", raw.decode("utf-8-sig", "replace")))
     return (patterns, *chain) if patterns.lines else chain
 
 
