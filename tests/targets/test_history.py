@@ -74,3 +74,24 @@ def test_errors_say_what_to_do(tree):
     ]:
         with pytest.raises(SkillfitError, match=advice):
             Checkout(folder).resolve(ref)
+
+
+def test_a_commit_may_be_named_by_its_message(tree):
+    commit(root := tree({}), {"a": "1"})
+    git(root, "commit", "--allow-empty", "-m", "Release two")
+    assert Checkout(".").resolve(":/Release") == git(root, "rev-parse", "HEAD")
+
+
+@pytest.mark.parametrize("variable", ["GIT_GLOB_PATHSPECS", "GIT_ICASE_PATHSPECS"])
+def test_the_users_pathspec_mode_is_left_out(tree, monkeypatch, variable):
+    first = commit(tree({}), {"a/f": "old"})
+    monkeypatch.setenv(variable, "1")
+    with Checkout(".").copy_at(first, "a") as copy:
+        assert os.listdir(copy.location) == ["f"]
+
+
+def test_a_touched_file_is_no_change(tree):
+    commit(root := tree({}), {"a": "1"})
+    git(root, "config", "diff.autoRefreshIndex", "false")
+    os.utime(root / "a", (1, 1))
+    assert changed(root, "HEAD") == []

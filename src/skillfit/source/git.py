@@ -19,6 +19,7 @@ _SETTINGS = {
     "protocol.ext.allow": "never",
     "submodule.recurse": "false",
     "fetch.recurseSubmodules": "false",
+    "diff.autoRefreshIndex": "true",  # or a file that was only touched counts as changed
     "gc.auto": "0",
     "maintenance.auto": "false",
 }
@@ -32,9 +33,11 @@ _ENVIRONMENT = {
     "LC_ALL": "C",  # errors are recognised by their words
 }
 # Git sets these for its hooks. Inherited, they would point every command at the hook's repository.
+# Git refuses the last two beside literal pathspecs.
 _NOT_INHERITED = frozenset(
     "GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE GIT_COMMON_DIR GIT_OBJECT_DIRECTORY GIT_PREFIX GIT_NAMESPACE "
-    "GIT_ALTERNATE_OBJECT_DIRECTORIES GIT_QUARANTINE_PATH GIT_SHALLOW_FILE".split()
+    "GIT_ALTERNATE_OBJECT_DIRECTORIES GIT_QUARANTINE_PATH GIT_SHALLOW_FILE "
+    "GIT_GLOB_PATHSPECS GIT_ICASE_PATHSPECS".split()
 )
 _POLL_SECONDS = 0.05
 _COMPLAINT_BYTES = 8192
@@ -110,6 +113,8 @@ class Git:
 
     def _start(self, arguments: tuple[str, ...]) -> "subprocess.Popen[bytes]":
         self._check(None)
+        if os.name == "nt":  # which would prefer a git.exe in the working folder to the one on the PATH
+            os.environ.setdefault("NODEFAULTCURRENTDIRECTORYINEXEPATH", "1")
         try:
             return subprocess.Popen(
                 ["git", "-C", self.folder, *arguments],

@@ -79,7 +79,9 @@ class Checkout:
     def _commit(self, ref: str) -> str | None:
         if ref.startswith(("-", "^")) or "\0" in ref:
             return None
-        return self._git().answer("rev-parse", "--verify", "--quiet", f"{ref}^{{commit}}")
+        git, verify = self._git(), ("rev-parse", "--verify", "--quiet")
+        named = git.answer(*verify, ref)  # on its own, as `:/text` would take a suffix for more text
+        return named and git.answer(*verify, f"{named}^{{commit}}")
 
     def _is_shallow(self) -> bool:
         return self._git().answer("rev-parse", "--is-shallow-repository") == "true"
