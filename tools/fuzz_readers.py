@@ -75,7 +75,8 @@ _PROMPT = {
     "prompts/demo/meta.yml": b"id: demo\ntitle: Demo\ndescription: Tidies imports. Use when they are out of order.\n"
     b"version: 1.0\nstatus: ready\ntags: [code]\ninputs:\n  - {name: source, required: true}\n",
     "prompts/demo/prompt.xml": b"<task>Tidy {{ source }}</task>\n",
-    "prompts/demo/eval.yml": b"cases:\n  - name: sorts\n    inputs: {source: import b}\n    expect: [import]\n",
+    "prompts/demo/eval.yml": b"cases:\n  - name: sorts\n    inputs: {source: import b}\n"
+    b"    rubric: Sorted.\ntriggering: {should_trigger: [tidy]}\n",
 }
 _BESIDE = {"demo/SKILL.md": _PLAIN_SKILL, "demo/notes.md": b"# Rows\n"}
 
