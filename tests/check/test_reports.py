@@ -83,6 +83,7 @@ def test_sarif_fits_its_schema_and_githubs_limits(tree, run, sarif_schema, monke
     assert [result["level"] for result in only["results"]] == ["error", "warning"]
     assert "2 findings" in only["invocations"][0]["toolExecutionNotifications"][0]["message"]["text"]
     assert rules[first["ruleIndex"]]["id"] == first["ruleId"] == "link-broken"
+    assert all(rule["name"] != rule["id"] for rule in rules)
     assert first["locations"][0]["physicalLocation"]["artifactLocation"]["uri"] == "%C3%A9%20x/SKILL.md"
     assert all(
         len(rule[key]["text"]) <= 1024 for rule in rules for key in ("shortDescription", "fullDescription")

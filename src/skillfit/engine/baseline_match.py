@@ -14,6 +14,7 @@ from skillfit.facts.secrets import mask
 from skillfit.model.skill import Skill
 from skillfit.rules.registry import COLLECTION_RULES
 from skillfit.source.disk import is_within, repository_root
+from skillfit.source.targets import relative_label
 
 COLLECTION_RULE_NAMES = frozenset(rule.name for rule in COLLECTION_RULES)
 # These findings do not show the text at fault, so a new credential or hidden message would pass for the old one.
@@ -31,7 +32,7 @@ class Anchor:
         """A folder that links reach goes by its real name, unless only the link lies in the project."""
         real = os.path.realpath(location)
         is_installed = is_within(location, self._project) and not is_within(real, self._project)
-        return self._spelled(os.path.relpath(location if is_installed else real, self.folder))
+        return self._spelled(relative_label(location if is_installed else real, self.folder))
 
     def file_path(self, folder_path: str, file: str) -> str:
         return self._spelled(os.path.normpath(os.path.join(folder_path, file)))

@@ -12,6 +12,7 @@ from skillfit.rules.registry import RULES
 from skillfit.rules.suppression import suppression_unused
 from skillfit.source.disk import is_within, outermost, upwards
 from skillfit.source.folders import ENTRY
+from skillfit.source.targets import relative_label
 
 
 class Scope:
@@ -37,7 +38,7 @@ class Scope:
         """The baseline's paths together with this run's, leaving out any that lie inside another."""
         checked = [folder for folder, is_checked in self._is_checked.items() if is_checked]
         places = outermost({*self._still_there(), *self._folders, *checked})
-        return tuple(os.path.relpath(place, self._anchor.folder).replace(os.sep, "/") for place in places)
+        return tuple(relative_label(place, self._anchor.folder) for place in places)
 
     def _ran(self, rule: str) -> bool:
         if rule not in RULES or not self._flags.runs(rule):  # an unknown rule is a later release's

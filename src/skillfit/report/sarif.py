@@ -45,7 +45,7 @@ def _rule(rule: RuleInfo) -> dict[str, Any]:
     explanation = rule.explanation or rule.summary
     return {
         "id": rule.name,
-        "name": rule.name,
+        "name": rule.name.title().replace("-", ""),  # SARIF forbids a name that equals the id
         "shortDescription": {"text": shorten(rule.summary, MAX_DESCRIPTION)},
         "fullDescription": {"text": shorten(explanation, MAX_DESCRIPTION)},
         "help": {"text": explanation, "markdown": explanation},
@@ -62,7 +62,7 @@ def _result(finding: Finding, rule_index: int) -> dict[str, Any]:
         "endColumn": at.end_column,
     }
     place = {
-        "artifactLocation": {"uri": quote(os.fsencode(at.path), "/:@%" if "://" in at.path else "/")},
+        "artifactLocation": {"uri": _uri(at.path)},
         "region": region,
     }
     return {
@@ -73,6 +73,12 @@ def _result(finding: Finding, rule_index: int) -> dict[str, Any]:
         "locations": [{"physicalLocation": place}],
         "properties": {"confidence": finding.confidence, "skill": finding.skill, "fixable": finding.fixable},
     }
+
+
+def _uri(path: str) -> str:
+    if os.path.splitdrive(path)[0]:  # on another Windows drive or share, which no relative reference reaches
+        return ("file:" if path.startswith("//") else "file:///") + quote(os.fsencode(path), "/:")
+    return quote(os.fsencode(path), "/:@%" if "://" in path else "/")
 
 
 def _plain_message(text: str) -> str:

@@ -95,10 +95,10 @@ def local_target(name: str, *, isolated: bool = False) -> Target:
     return Target(location, relative_label(location), isolated)
 
 
-def relative_label(location: str) -> str:
-    """A path relative to the working directory, with forward slashes."""
+def relative_label(location: str, start: str = os.curdir) -> str:
+    """A path relative to `start`, with forward slashes."""
     try:
-        location = os.path.relpath(location)
+        location = os.path.relpath(location, start)
     except ValueError:  # on another Windows drive
         location = os.path.abspath(location)
     return location.replace(os.sep, "/")

@@ -193,4 +193,8 @@ class Unpacker:
 def _for_windows(name: str) -> str:
     """A name that Windows cannot take for a drive, a stream, a device or a parent."""
     name = re.sub(r'[<>:"|?*\\\x00-\x1f]|[. ]$', "_", name)
-    return f"_{name}" if re.match(r"(?i)(con|prn|aux|nul|com\d|lpt\d) *(\.|$)", name) else name
+    return (
+        f"_{name}"
+        if re.match(r"(?i)(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[\d¹²³]) *(\.|$)", name)
+        else name
+    )
