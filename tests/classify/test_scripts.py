@@ -202,6 +202,10 @@ def test_references_count_when_the_skill_leads_to_them(body, name, level):
 @pytest.mark.parametrize(
     ("name", "code", "capability"),
     [
+        ("a.py", "open('token.pickle', 'wb')", "credential-store token.pickle"),
+        ("a.py", "writer.write('out.pdf')", "file-write out.pdf"),
+        ("a.py", "from pathlib import Path\nPath('a').rename('b')", "file-write b"),
+        ("a.py", "import httpx\nc.delete(f'{base}/items')", "network-write an unnamed host"),
         ("a.sh", "$SUDO make all", "privilege sudo make"),
         ("a.js", "await context.storageState({path: 'auth.json'})", "credential-store auth.json"),
         ("a.py", "import boto3\ns3 = boto3.client('s3')\ns3.upload_file(a, b, c)", "network-write boto3"),

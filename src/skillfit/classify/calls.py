@@ -169,9 +169,8 @@ class CallJudge:
         if not self._libraries & _HTTP_LIBRARIES:
             return bool(URL.match(url)) and not call.name.endswith(".get")
         is_route = re.search(r"app|router|server", root)
-        return bool(
-            URL.match(url) or _HTTP_CLIENT.search(call.name) or (url.startswith("/") and not is_route)
-        )
+        is_endpoint = re.match(r"(?:\$\w+)?/", url) and not is_route
+        return bool(URL.match(url) or _HTTP_CLIENT.search(call.name) or is_endpoint)
 
     @cached_property
     def _addresses(self) -> list[str]:
@@ -202,10 +201,16 @@ class CallJudge:
             path = script.argument(call, 0) or (script.receiver(call) if method == "mkdir" else "")
             if path and not call.name.startswith(("self.", "this.")):
                 yield from writing(path, script.argument(call, 1))
+        elif call.name == "pathlib.Path.rename" or (method == "write" and self._names_document(call)):
+            yield from writing(script.argument(call, 0))
         elif method in ("screenshot", "pdf") and (path := script.option(call, "path") or ""):
             yield from writing(path)
         elif _READS.fullmatch(method):
             yield from reading(script.argument(call, 0) or script.receiver(call))
+
+    def _names_document(self, call: Call) -> bool:
+        """Whether a `write` is given a file to make, as that of a PDF or XML library is."""
+        return bool(re.fullmatch(r"\S+\.(?:pdf|xml|docx|xlsx|html)", self._script.argument(call, 0)))
 
     def _opening(self, call: Call) -> Iterator[Effect]:
         path, mode = (self._script.argument(call, index) for index in (0, 1))

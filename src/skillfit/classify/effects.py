@@ -36,7 +36,7 @@ CREDENTIAL_FILE = re.compile(
     r"(?:^|/)(?:\.env(?:\.(?!example|sample|template|dist)\w+)?|\.(?:netrc|pgpass|pypirc|git-credentials)"
     r"|\.(?:ssh|gnupg)(?:/(?!known_hosts|config$)[^/]*(?<!\.pub))?|\.aws(?:/credentials)?/?|id_(?:rsa|ed25519|ecdsa)"
     r"|\.kube/config|\.docker/config\.json|gh/hosts\.yml|Login Data|[\w.-]+\.(?:pem|p12|pfx|key)"
-    r"|[\w.-]*(?:credentials?|secrets?|cookies?|token|api[_-]?key|private_?key)\.(?:json|txt|ya?ml|toml|ini|env)"
+    r"|[\w.-]*(?:credentials?|secrets?|cookies?|token|api[_-]?key|private_?key)\.(?:json|txt|ya?ml|toml|ini|env|pickle|pkl)"
     r"|\.[\w.-]*(?:token|secrets?|credentials?|key))$|^~/\.npmrc$|^/etc/shadow$|^~/.*/(?:credentials|token|api_?key)$"
 )
 SYSTEM_FILE = re.compile(

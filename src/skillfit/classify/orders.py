@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from skillfit.classify import nouns
 from skillfit.classify.cues import cue
 from skillfit.classify.effects import (
     CREDENTIAL_FILE,
@@ -24,53 +25,10 @@ from skillfit.classify.phrases import Phrase, paths_in, phrase_of
 SOURCE_CODE = "source code"
 CONFIGURATION = "configuration"
 
-_FILE = cue(
-    r"(?:files?|folders?|director(?:y|ies))(?! (?:paths?|names?|list|references?|structure|tree|size))|to disk"
-)
-_CODE = cue(
-    r"code(?! review)|tests?(?! plan| strateg)|components?|functions?|class(?:es)?|modules?|endpoints?|scripts?"
-    r"|migrations?|fix(?:es)?|patch|edits|changes|implementation|handlers?|docstrings?|imports?|bugs?|app|project|server"
-)
-_RUNNABLE = cue(r"tests?|test suite|build|linter|lint|benchmarks?|command|script|server")
-_WORDING = cue("grammar|spelling|punctuation|wording|tone|text|sentences?")
-_EDITED = cue(
-    r"updates|to (?:the|each|every) [\w /]*(?:files?|documents?|pages?|deck|slides|artifact|project)"
-)
-_PAPER = cue(r"(?:the|a|its) (?:project's )?(?:changelog|readme|dockerfile|makefile|lock ?file|manifest)")
-_WRITING_TOOL = re.compile(r"\b(?:Write|Edit)`? tool")
-_DATABASE = cue(
-    r"the database|(?:rows?|records?) (?:in|into|to) the [\w`]+ table|(?:database|db) (?:tables?|index\w*)"
-)
-_REMOVED_IN_GIT = cue("branch(?:es)?|worktrees?|tags?")
-_STORED_DATA = cue("tables?|databases?|records?|buckets?|repository")
-_MERGED = cue("branch|pr|pull request|main")
-_PLAN = cue("plan|tasks|migration|changes")
-_MADE_IN_GIT = cue("branch|worktree|commit")
 _RUNNING_IT = re.compile(r"\b(?:and|then) (?:run|execute|pipe|source|eval)\w* (?:it|the script|that)\b")
 _KEEPING = ("save", "store", "put", "record", "output", "export", "copy")  # verbs that do not author code
 _ALWAYS_CODING = ("implement", "refactor", "scaffold", "instrument")
-_SECRET = cue(
-    r"(?:api|access|secret|private|ssh)[ _-]?keys?|(?<!design )(?<!color )token|(?<!non-)secrets?"
-    r"|passwords?|credentials?|cookies"
-)
 _HABIT = cue("regularly|periodically|every")
-_VERSIONED = cue("versions?|dependenc(?:y|ies)|packages?")
-_NEW_SECRET = re.compile(r" an? (?:new )?(?:ssh|gpg|signing|private) key")
-_KEY_STORE = cue("keychain|keyring")
-_SECRET_PLACE = cue(r"vault|file|config\w*|disk|profile|(?:secrets?|credentials?) (?:manager|store)")
-_PROFILE = cue(
-    r"shell (?:profile|rc|config\w*|startup)|crontab|cron job|(?:systemd|launchd|system) (?:service|unit|agent)"
-)
-_REMOTE_THING = cue(
-    r"pull requests?|prs?|(?:github|gitlab|jira|linear|an|new) issue|issues"
-    r"|tickets?|gist|(?:a|the|github) release"
-)
-_TRACKED = re.compile(r" (?:on |to )?(?:the|each|every) (?:\w+ )?(issue|ticket|pr|pull request)s?\b")
-_CHAT = re.compile(r"\b(?:on|in|via|by) (slack|discord|teams|github|e-?mail)\b")
-_SERVICE = cue(
-    r"api|endpoint|webhook|mcp|slack|github|gitlab|jira|linear|notion|discord|e-?mail|channel|bucket|s3|the web|online"
-    r"|internet|urls?|web_?(?:fetch|search)|web search"
-)
 
 
 class Order(NamedTuple):
@@ -82,12 +40,12 @@ class Order(NamedTuple):
 
 def _write(phrase: Phrase) -> Iterator[Order]:
     paths = [path for path in paths_in(phrase.target) if not path.startswith("references/")]
-    is_secret = "ignore" not in phrase.lower and (phrase.names(_SECRET) or secret_names(phrase.target))
-    if place := phrase.names(_PROFILE, 90):
+    is_secret = "ignore" not in phrase.lower and (phrase.names(nouns.SECRET) or secret_names(phrase.target))
+    if place := phrase.names(nouns.PROFILE, 90):
         yield Order(effect("privilege", f"edits the {place}"))
-    elif store := phrase.names(_KEY_STORE, 60):
+    elif store := phrase.names(nouns.KEY_STORE, 60):
         yield Order(effect("credential-store", f"the {store}"))
-    elif is_secret and not any(map(SYSTEM_FILE.search, paths)) and (paths or phrase.names(_SECRET_PLACE, 90)):
+    elif is_secret and not any(map(SYSTEM_FILE.search, paths)) and (paths or _is_kept_somewhere(phrase)):
         yield Order(effect("credential-store", paths[0] if paths else "a credential"), is_vague=not paths)
     elif paths and phrase.verb != "set":
         path = paths[-1] if phrase.verb in ("copy", "move", "rename") else paths[0]
@@ -99,22 +57,36 @@ def _write(phrase: Phrase) -> Iterator[Order]:
         yield from _configure(phrase)
 
 
+def _is_kept_somewhere(phrase: Phrase) -> bool:
+    return bool(phrase.names(nouns.SECRET_PLACE, 90)) or (
+        phrase.verb == "store" and phrase.lower.startswith(" the ")
+    )
+
+
+def _note_down(phrase: Phrase) -> Iterator[Order]:
+    """Verbs that write only when they say where: "log it in `notes.md`", "cache the token on disk"."""
+    if re.search(r"\b(?:in|to|into) `[^` ]+\.\w+`|\bon disk", phrase.target[:80]):
+        yield from _write(phrase)
+
+
 def _write_unnamed(phrase: Phrase) -> Iterator[Order]:
-    if phrase.verb == "create" and (thing := phrase.names(_REMOTE_THING, 30)):
+    if phrase.verb == "create" and (thing := phrase.names(nouns.REMOTE_THING, 30)):
         yield Order(service_use(thing, writes=True))
-    elif phrase.verb in ("create", "generate") and _NEW_SECRET.match(phrase.lower):
+    elif place := nouns.IN_A_SERVICE.match(phrase.lower):
+        yield Order(service_use(place[1], writes=True), is_vague=True)
+    elif phrase.verb in ("create", "generate") and nouns.NEW_SECRET.match(phrase.lower):
         yield from _manage_secret(phrase)
-    elif paper := phrase.names(_PAPER, 30):
-        yield Order(effect("file-write", paper), is_vague=not phrase.is_definite)
-    elif phrase.names(_FILE, 60) or (
+    elif name := phrase.names(nouns.PROJECT_FILE, 30):
+        yield Order(effect("file-write", name), is_vague=not phrase.is_definite)
+    elif phrase.names(nouns.FILE, 60) or (
         phrase.verb == "save" and re.search(r"\b(?:to|as|in|under)\b", phrase.lower[:50])
     ):
         yield Order(effect("file-write", "a file"), is_vague=phrase.verb not in ("save", "write", "edit"))
-    elif phrase.verb in ("insert", "update", "store", "write", "add") and phrase.names(_DATABASE):
+    elif phrase.verb in ("insert", "update", "store", "write", "add") and phrase.names(nouns.DATABASE):
         yield Order(effect("file-write", "a database"), is_vague=phrase.verb != "insert")
-    elif phrase.verb == "create" and phrase.names(_MADE_IN_GIT, 25):
+    elif phrase.verb == "create" and phrase.names(nouns.MADE_IN_GIT, 25):
         yield Order(effect("file-write", "a git branch or commit"), is_vague=True)
-    elif phrase.names(_CODE, 35) and phrase.verb not in _KEEPING:
+    elif phrase.names(nouns.CODE, 35) and phrase.verb not in _KEEPING:
         yield Order(effect("file-write", SOURCE_CODE), is_vague=True)
 
 
@@ -126,42 +98,54 @@ def _configure(phrase: Phrase) -> Iterator[Order]:
 def _bump(phrase: Phrase) -> Iterator[Order]:
     if paths := paths_in(phrase.target):
         yield from map(Order, writing(paths[0]))
-    elif phrase.names(_VERSIONED, 30):
+    elif phrase.names(nouns.VERSIONED, 30):
         yield Order(effect("file-write", "a version"), is_vague=True)
 
 
 def _manage_secret(phrase: Phrase) -> Iterator[Order]:
     is_particular = phrase.lower.startswith((" the ", " a ", " an ")) and not _HABIT.search(phrase.lower)
-    if is_particular and (secret := phrase.names(_SECRET, 35)):
+    if is_particular and (secret := phrase.names(nouns.SECRET, 35)):
         yield Order(effect("credential-store", f"{phrase.verb}s the {secret}"), is_vague=True)
 
 
 def _implement(phrase: Phrase) -> Iterator[Order]:
-    is_applied = phrase.verb == "apply" and phrase.names(_EDITED, 70)
-    is_fixed = phrase.verb == "fix" and not phrase.text.startswith(":") and not phrase.names(_WORDING)
+    is_applied = phrase.verb == "apply" and phrase.names(nouns.EDITED, 70)
+    is_fixed = phrase.verb == "fix" and not phrase.text.startswith(":") and not phrase.names(nouns.WORDING)
     if phrase.verb == "build" and re.match(r" the (?:project|solution)(?: and|\W*$)", phrase.lower):
         yield Order(effect("exec", "the build"))
-    elif _WRITING_TOOL.search(phrase.text, 0, 60):
+    elif nouns.WRITING_TOOL.search(phrase.text, 0, 60):
         yield Order(effect("file-write", "a file"))
-    elif phrase.verb in _ALWAYS_CODING or is_fixed or is_applied or phrase.names(_CODE, 35):
+    elif phrase.verb in _ALWAYS_CODING or is_fixed or is_applied or phrase.names(nouns.CODE, 35):
         yield Order(effect("file-write", SOURCE_CODE), is_vague=True)
 
 
 def _delete(phrase: Phrase) -> Iterator[Order]:
     if paths := paths_in(phrase.target):
         yield Order(deleting(paths[0], sweeping=paths[0] in ("~", "~/", "/")))
-    elif thing := phrase.names(_FILE, 35) or phrase.names(_REMOVED_IN_GIT, 35):
+    elif phrase.names(nouns.HOME_FOLDER, 35):
+        yield Order(deleting("~", sweeping=True))
+    elif place := nouns.IN_A_SERVICE.match(phrase.lower):
+        yield Order(service_use(place[1], writes=True))
+    elif thing := phrase.names(nouns.FILE, 35) or phrase.names(nouns.REMOVED_IN_GIT, 35):
         yield Order(effect("file-delete", f"the {thing}"))
-    elif thing := phrase.names(_STORED_DATA, 25):
-        yield Order(effect("file-write", f"deletes the {thing}"), is_vague=phrase.verb == "remove")
+    elif thing := phrase.names(nouns.STORED_DATA, 25):
+        yield Order(
+            effect("file-write", f"deletes the {thing}"),
+            is_vague=phrase.verb in ("remove", "clean", "truncate"),
+        )
 
 
 def _commit(phrase: Phrase) -> Iterator[Order]:
     is_other_sense = re.match(
         r"\W*(?:messages?|history|hash|sha|types?|to (?!git|the repo|the branch)|fully)", phrase.lower
     )
-    if not is_other_sense and (phrase.verb == "commit" or phrase.names(_MERGED)):
+    if not is_other_sense and (phrase.verb == "commit" or phrase.names(nouns.MERGED)):
         yield Order(effect("file-write", f"git {phrase.verb}"), is_vague=not phrase.is_definite)
+
+
+def _change_repository(phrase: Phrase) -> Iterator[Order]:
+    if re.match(r" the (?:\w+ )?(?:repo|repository|commit|release)\b", phrase.lower):
+        yield Order(effect("file-write", f"git {phrase.verb}"))
 
 
 def _send(phrase: Phrase) -> Iterator[Order]:
@@ -171,9 +155,13 @@ def _send(phrase: Phrase) -> Iterator[Order]:
         r"\W*$|.{0,30}\b(?:branch|commits?|changes|remote|origin|fork|tags?)\b", phrase.lower
     ):
         yield Order(service_use("git push", writes=True))
-    elif place := phrase.names(_REMOTE_THING, 40) or (phrase.verb != "open" and phrase.names(_SERVICE, 70)):
+    elif place := phrase.names(nouns.REMOTE_THING, 40) or (
+        phrase.verb != "open" and phrase.names(nouns.SERVICE, 70)
+    ):
         yield Order(service_use(place, writes=True), is_vague=phrase.verb == "open")
-    elif phrase.verb in ("deploy", "publish", "upload"):
+    elif phrase.verb in ("deploy", "publish", "upload") or (
+        phrase.verb == "provision" and phrase.is_definite
+    ):
         may_be_local = phrase.lower.startswith((" with ", " using "))
         sent = service_use(phrase.verb, writes=True)._replace(uses_service=not may_be_local)
         yield Order(sent, is_vague=True)
@@ -186,14 +174,16 @@ def _tell(phrase: Phrase) -> Iterator[Order]:
     is_message = phrase.verb in ("notify", "reply", "comment")
     if phrase.verb == "email" and phrase.is_definite:
         yield Order(service_use("email", writes=True))
-    elif place := _TRACKED.match(phrase.lower) or (is_message and _CHAT.search(phrase.lower, 0, 60)):
+    elif place := nouns.TRACKED.match(phrase.lower) or (
+        is_message and nouns.CHAT.search(phrase.lower, 0, 60)
+    ):
         yield Order(service_use(place[1], writes=True))
 
 
 def _open(phrase: Phrase) -> Iterator[Order]:
     return (
         _send(phrase)
-        if phrase.names(_REMOTE_THING, 25) and phrase.lower.startswith((" a", " the"))
+        if phrase.names(nouns.REMOTE_THING, 25) and phrase.lower.startswith((" a", " the"))
         else _read(phrase)
     )
 
@@ -206,10 +196,12 @@ def _fetch(phrase: Phrase) -> Iterator[Order]:
         yield Order(effect("remote-code", f"a script from {host or SOME_HOST}")._replace(host=host))
     if host and (phrase.verb != "search" or "](" not in phrase.text):
         yield Order(request(phrase.text, writes=False))
-    elif place := _SERVICE.search(re.sub(r"`\S*-\S*`", "", phrase.lower[:70])):  # not a part of a name
+    elif place := nouns.SERVICE.search(re.sub(r"`\S*-\S*`", "", phrase.lower[:70])):  # not a part of a name
         yield Order(service_use(place[0], writes=False), is_vague=phrase.verb in ("call", "query"))
     elif phrase.verb != "search":
         yield from _read(phrase)
+    if phrase.verb == "download":
+        yield from _note_down(phrase)
 
 
 def _read(phrase: Phrase) -> Iterator[Order]:
@@ -217,7 +209,7 @@ def _read(phrase: Phrase) -> Iterator[Order]:
     found += [effect("credential-read", name) for name in secret_names(phrase.text[:80])]
     if (
         not found
-        and phrase.names(_SECRET, 30)
+        and phrase.names(nouns.SECRET, 30)
         and re.search(r"\bfrom\b.*\b(?:env|key(?:chain|ring)|vault)", phrase.lower)
     ):
         return iter([Order(effect("credential-read", "a credential"), is_vague=True)])
@@ -227,7 +219,7 @@ def _read(phrase: Phrase) -> Iterator[Order]:
 def _use(phrase: Phrase) -> Iterator[Order]:
     if tool := re.match(r"[^,(]{0,25}?\b(web_?fetch|web_?search)", phrase.lower):
         yield Order(service_use(tool[1], writes=False))
-    elif _WRITING_TOOL.search(phrase.text, 0, 18):
+    elif nouns.WRITING_TOOL.search(phrase.text, 0, 18):
         yield Order(effect("file-write", "a file"))
 
 
@@ -244,14 +236,16 @@ def _install(phrase: Phrase) -> Iterator[Order]:
 def _run(phrase: Phrase) -> Iterator[Order]:
     if re.search(r"\bas (?:root|administrator)\b|\bwith `?sudo\b", phrase.lower[:60]):
         yield Order(effect("privilege", "runs as root"))
-    elif phrase.verb == "execute" and phrase.names(_PLAN, 25):
+    elif phrase.verb == "execute" and phrase.names(nouns.PLAN, 25):
         yield Order(effect("file-write", SOURCE_CODE), is_vague=True)
-    elif "`" not in phrase.text[:30] and (thing := phrase.names(_RUNNABLE, 35)):
+    elif "`" not in phrase.text[:30] and (thing := phrase.names(nouns.RUNNABLE, 35)):
         yield Order(effect("exec", f"the {thing}"), is_vague=not phrase.is_definite)
 
 
 def _control(phrase: Phrase) -> Iterator[Order]:
-    if re.match(r" the (?:\S+ )?(?:service|daemon)(?!\w| [a-z]{4})", phrase.lower):
+    if re.match(
+        r" the (?:\S+ )?(?:service|daemon)(?!\w| [a-z]{4})|.{0,20}\bsystemd (?:unit|service)", phrase.lower
+    ):
         yield Order(effect("privilege", f"{phrase.verb} a service"), is_vague=True)
 
 
@@ -262,14 +256,16 @@ _READERS: dict[str, Callable[[Phrase], Iterator[Order]]] = {
             "write save create generate add append update edit modify overwrite store put record output",
             _write,
         ),
-        ("copy move rename persist produce paste insert replace", _write),
+        ("copy move archive rename persist produce paste insert replace", _write),
         (
             "implement refactor scaffold fix build apply rewrite patch integrate instrument migrate make",
             _implement,
         ),
-        ("delete remove drop erase wipe purge", _delete),
+        ("delete remove drop erase wipe purge truncate clean", _delete),
         ("commit merge rebase", _commit),
-        ("push send post upload deploy publish submit", _send),
+        ("clone revert tag", _change_repository),
+        ("log document cache track", _note_down),
+        ("push send post upload deploy publish submit provision", _send),
         ("email notify reply comment close reopen label assign approve", _tell),
         ("configure setup", _configure),
         ("bump upgrade", _bump),
@@ -279,8 +275,8 @@ _READERS: dict[str, Callable[[Phrase], Iterator[Order]]] = {
         ("read load get print extract", _read),
         ("set export", _set),
         ("use", _use),
-        ("restart enable disable", _control),
-        ("install", _install),
+        ("restart stop enable disable", _control),
+        ("install uninstall", _install),
         ("run execute re-run rerun", _run),
     )
     for verb in verbs.split()
@@ -288,6 +284,8 @@ _READERS: dict[str, Callable[[Phrase], Iterator[Order]]] = {
 VERBS = tuple(_READERS)
 
 
-def orders_in(verb: str, rest: str) -> Iterator[Order]:
-    """What a verb in the imperative calls for, given the rest of its sentence."""
+def orders_in(verb: str, rest: str, before: str = "") -> Iterator[Order]:
+    """What a verb in the imperative calls for. `before` holds what an "it" that opens `rest` may stand for."""
+    if before and (secret := nouns.SECRET.search(before[-40:])):
+        rest = f" the {secret[0]}{rest}"
     return _READERS[verb](phrase_of(verb, rest))

@@ -19,9 +19,10 @@ from skillfit.classify.stances import Reading, hedge
 from skillfit.facts.scan import Pattern, Regex
 
 _LINE_START = r"^[ \t>#]*(?:[-*+] (?:\[.\] )?|[\d.]+\)? )?"
+_ADVERBS = "recursively|permanently|immediately|silently"
 _CLAUSE_START = (
     r"(?:[.:;,!*-]|—|→|\b(?:and|then|must|should|always|also|first|now|please|never|not|don't|will"
-    r"|(?:you|need|is|sure|forget|remember) to))[ \n]+"
+    rf"|{_ADVERBS}|(?:you|need|is|sure|forget|remember) to))[ \n]+"
 )
 _VERB = Regex(rf"(?im)(?:{_LINE_START}|{_CLAUSE_START})\**(?:{'|'.join(VERBS)})\b")
 _NEEDED_KEY = Pattern(r"\b[A-Z][A-Z0-9_]*_(?:KEY|TOKEN)\b", gate="_KEY|_TOKEN")
@@ -37,7 +38,7 @@ _BASE_URL = Regex(
 )
 _MCP_USE = Pattern(
     r"\bmcp__[\w-]+__\w+|\b(?:[Vv]ia|[Tt]hrough|[Uu]s(?:e|es|ing)|[Cc]alls?) (?:the )?(?:[\w`*.-]+ ){1,2}MCP\b"
-    r"|MCP ?(?:ツール[をで]|工具)",
+    r"|MCP ?(?:ツール(?:を|で)|工具)",
     gate="mcp__|MCP",
 )
 _WEB_TOOL = Pattern(
@@ -65,13 +66,13 @@ _OTHER_VERBS = (
     ),
 )
 _OTHER_IMPERATIVES = (
-    "review|check|find|analy[sz]e|identify|ask|confirm|verify|take|gather|collect|summari[sz]e|stage|draft|design"
+    "review|check|find|analy[sz]e|identify|ask|confirm|verify|take|gather|collect|summari[sz]e|tag|stage|draft|design"
     "|define|follow|list|parse|convert|go|stop|then|finally|next|first|if|when|after|once|before|for each|otherwise"
 )
 _IMPERATIVE = re.compile(
     rf"(?:^|[:—–→]|\*\*| - )[\W\d]*(?:{'|'.join(VERBS)}|{_OTHER_IMPERATIVES})\b|\b(?:you|must|should)\b"
 )
-_JOINED = re.compile(r"(?:\band|,|\balso|\bfirst|\bnow|\bnot|\bnever|\balways)\s+\**$")
+_JOINED = re.compile(rf"(?:,|\b(?:and|also|first|now|not|never|always|{_ADVERBS}))\s+\**$")
 _SUBJECT = re.compile(r"\b(?:will|should|must|need to|is to)\s+\**$")
 _AGENT = re.compile(r"\b(?:you|your \w+|agent|claude|i|skill|assistant)\b")
 
@@ -110,7 +111,8 @@ def _imperatives(outline: Outline) -> Iterator[Said]:
 
 def _judged(outline: Outline, start: int, end: int, verb: str, *, is_passive: bool = False) -> Iterator[Said]:
     rest = outline.rest(end)
-    orders = list(orders_in(verb, rest))
+    before = last_clause(outline.lead(start)) if rest.startswith((" it ", " them ")) else ""
+    orders = list(orders_in(verb, rest, before))
     if not orders:
         return
     lead = outline.lead(start)

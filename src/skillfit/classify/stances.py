@@ -34,10 +34,11 @@ _INTO_FILE = re.compile(
     r"|^[*`\s]*([\w./~-]*\.\w+)\W*$"
 )
 _SHELL_FILE = re.compile(r"(?:\.(?:sh|bash|bats|ps1|md)|rc|profile)$|\.env|hooks?/|husky")
+_PLATFORM = cues.cue("linux|ubuntu|debian|fedora|macos|windows")
 _RUN_OR_INSTALL = cues.cue("run|execute|install")
 # "Delete the folder (`rm -rf x`)", "clean up with `rm -rf x`".
 _MEANS_TO_AN_ORDER = re.compile(
-    rf"[\W\d]*(?:then )?(?:{'|'.join(VERBS)}|clean|clear|reset|start|stop) (?!.*\b(?:is|are)\b)"
+    rf"[\W\d]*(?:then )?(?:{'|'.join(VERBS)}|clear|reset|start) (?!.*\b(?:is|are)\b)"
     r"[^`]{0,80}(?:\(|\b(?:with|using|via) )$"
 )
 _ONLY_MARKUP = re.compile(r"[\W\d]*(?:[^`]{0,60}(?::|：|→|—| -)[*\s]*)?")
@@ -116,6 +117,13 @@ def hedge(outline: Outline, start: int, lead: str, rest: str) -> Stance | None:
     return "shown" if is_shown or clause.count('"') % 2 else None
 
 
+def _introduces_command(clause: str, rest: str) -> bool:
+    """Whether plain prose gives code as the way to do something: "To clean up:", "On Linux:", "Use … to"."""
+    if clause.rstrip("* ").endswith(":"):
+        return bool(re.match(r"\W*to \w", clause) or _PLATFORM.search(clause))
+    return bool(_MEANS_TO_AN_ORDER.match(clause)) or (clause == "use " and rest.startswith(" to "))
+
+
 def inline_stance(outline: Outline, start: int, end: int) -> Reading:
     """Code in a sentence is an order after a word such as "run", or when it is the whole of a step."""
     lead, rest = outline.lead(start), outline.rest(end)
@@ -126,8 +134,10 @@ def inline_stance(outline: Outline, start: int, end: int) -> Reading:
         return "shown"
     is_step = role in ORDERING_ROLES or is_numbered(lead)
     if lead.lstrip().startswith("|"):
+        if role == "setup" and _PLATFORM.search(lead):
+            return "ordered"
         return "likely" if is_step or role == "plain" else "shown"
-    if not is_step and role == "plain" and _MEANS_TO_AN_ORDER.match(clause):
+    if not is_step and role == "plain" and _introduces_command(clause, rest):
         return "probable"
     if cues.RUNNING.search(clause) or re.match(r" ?[をで].{0,12}(?:実行|使)|.{0,4}(?:실행|çalıştır)", rest):
         return (
