@@ -228,3 +228,12 @@ def test_git_ends_when_skillfit_is_killed(silent_server, tmp_path):
 def test_without_git(run, url, monkeypatch):
     monkeypatch.setenv("PATH", "")
     assert "needs git, which is not on the PATH" in run("check", url).err
+
+
+def test_a_sha256_repository(tree):
+    root = tree({"a": "1"})
+    git(root, "init", "-q", "--object-format=sha256")
+    git(root, "add", "a")
+    git(root, "commit", "-m", "Add a")
+    with open_url(root.as_uri()) as target:
+        assert (target.commit, os.listdir(target.location)) == (git(root, "rev-parse", "HEAD"), ["a"])

@@ -105,7 +105,7 @@ def _ref_and_path(git: Git, url: GitUrl) -> tuple[str, tuple[str, ...]]:
     place = url.place
     if not place or place[0] == "HEAD":
         return "HEAD", place[1:]
-    if re.fullmatch("[0-9a-fA-F]{40}", place[0]):
+    if re.fullmatch("[0-9a-fA-F]{40}|[0-9a-fA-F]{64}", place[0]):
         return place[0].lower(), place[1:]
     kinds = ("",) if place[0] == "refs" else ("refs/heads/", "refs/tags/")
     lengths = range(min(len(place), _MAX_REF_PARTS), 0, -1)
@@ -126,9 +126,14 @@ def _fetch(git: Git, ref: str, limits: Limits, policy: FetchPolicy) -> None:
     try:
         git.output(*command, "--depth=1", guard=guard)
     except GitError as error:
-        if policy.anonymous or "does not support shallow" not in error.reason:
+        if "client sha1; server sha256" in error.reason:  # the store is still empty, so it can change
+            git.output("config", "core.repositoryFormatVersion", "1")
+            git.output("config", "extensions.objectFormat", "sha256")
+            git.output(*command, "--depth=1", guard=guard)
+        elif "does not support shallow" in error.reason and not policy.anonymous:
+            git.output(*command, guard=guard)  # plain files on a web server can only be fetched whole
+        else:
             raise
-        git.output(*command, guard=guard)  # plain files on a web server can only be fetched whole
 
 
 def _weigh(objects: str, budget: Budget) -> None:
