@@ -70,6 +70,7 @@ allow = {field-unknown = ["origin"]}
 [limits]
 body-lines = 700
 """
+_PATHS_CONFIG = b'baseline = "baseline.json"\n[limits]\nfile-bytes = 9000\nyaml-depth = 9\n'
 _RECORD = json.dumps({"title": "Demo", "tags": ["csv"], "content": "Run `git push`.\n"}).encode()
 _PROMPT = {
     "prompts/demo/meta.yml": b"id: demo\ntitle: Demo\ndescription: Tidies imports. Use when they are out of order.\n"
@@ -135,6 +136,10 @@ READERS = {
         ("classify records.jsonl --json", "classify records.jsonl"),
         {},
     ),
-    "config": Reader(_seeds("own.toml", _CONFIG), ("check . --config own.toml",), _BESIDE),
+    "config": Reader(
+        _seeds("own.toml", _CONFIG, _PATHS_CONFIG),
+        ("check . --config own.toml",),
+        {**_BESIDE, "baseline.json": _BASELINE},
+    ),
     "prompts": Reader(tuple(_PROMPT.items()), ("prompts doctor", "prompts export-skill demo"), _PROMPT),
 }

@@ -123,3 +123,9 @@ def test_comments_work_in_frontmatter_and_for_collections(tree, run):
     )
     tree({"a/SKILL.md": skill_md("a"), "b/SKILL.md": copy})
     assert run("check", "--format", "json").json["findings"] == []
+
+
+def test_a_number_too_large_for_toml_is_refused(tree, run):
+    tree({"demo/SKILL.md": skill_md(), "own.toml": f"[limits]\nfetch-seconds = {'9' * 400}\n"})
+    outcome = run("check", "--config", "own.toml")
+    assert (outcome.code, outcome.err) == (2, "skillfit: own.toml: `limits.fetch-seconds` is too large\n")

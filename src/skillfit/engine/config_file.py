@@ -127,6 +127,8 @@ def _typed(value: Any, kind: type, key: str, wanted: str) -> Any:
 def _count(value: Any, key: str) -> int:
     if type(value) is not int or value < 1:
         raise SkillfitError(f"{quoted(key)} must be a whole number above 0")
+    if value >= 2**63:  # TOML promises no more, and a time limit must fit in a float
+        raise SkillfitError(f"{quoted(key)} is too large")
     return value
 
 
