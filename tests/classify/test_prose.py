@@ -164,3 +164,8 @@ def test_allowed_tools_order_nothing():
 def test_a_description_may_promise_a_service(description, uses_service):
     verdict = verdict_of("Answer with the best match, and name its source.", description=description)
     assert verdict.requirements.api_access is uses_service
+
+
+def test_a_japanese_particle_is_matched_whole():
+    assert verdict_of("MCPツールを使う。\n").capabilities
+    assert not verdict_of("MCPツールは不要。\n").capabilities
