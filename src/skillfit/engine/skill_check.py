@@ -149,12 +149,9 @@ class SkillCheck:
 
 def summarise(skill: Skill, config: Config) -> Summary:
     """What the rules about collections need. It reads SKILL.md's frontmatter and nothing else."""
-    entry, path = skill.entry, skill.folder.shown(skill.folder.entry)
-    texts: list[str | None] = []
-    places = []
-    for key in ("name", "description"):
-        node = skill.header.text(key)
-        texts.append(scrub(node.text, entry) if entry and node else None)
-        places.append(locate(entry, node.span, path) if entry and node else Location(path))
+    entry, header = skill.entry, skill.header
+    nodes = header.text("name"), header.text("description")
+    name, description = (scrub(node.text, entry) if entry and node else None for node in nodes)
+    head = entry.data[: header.body_start] if entry and header.root else b""
     folder, judged = skill.folder._replace(files=()), judge(skill, config.hosts)
-    return Summary(folder, texts[0], texts[1], places[0], places[1], config.hosts, judged)
+    return Summary(folder, name, description, head, skill.limits, config.hosts, judged)

@@ -34,6 +34,7 @@ _STUB_HINTS = ("descri", "what ", "lorem", " from ", "translat", "翻", "번역"
 
 def is_placeholder(description: str) -> bool:
     """Whether this is a template's or a translator's stub."""
-    text = " ".join(description.lower().split())[:MAX_DESCRIPTION_LENGTH]
-    is_suspect = len(text) < 20 or not text[0].isalnum() or any(hint in text[:100] for hint in _STUB_HINTS)
-    return is_suspect and re.search(_STUBS, text) is not None
+    start = description.lstrip()[:100].lower()
+    if len(start) >= 20 and start[0].isalnum() and not any(map(start.__contains__, _STUB_HINTS)):
+        return False
+    return re.search(_STUBS, " ".join(description.lower().split())[:MAX_DESCRIPTION_LENGTH]) is not None

@@ -18,6 +18,8 @@ _VARIANT += "|copilot|cursor|gemini|opencode"
 def skills_root(folder: SkillFolder) -> str:
     """The skills folder that holds a skill, at any depth; failing one, the skill's parent folder."""
     parent = os.path.dirname(folder.location)
+    if os.path.basename(parent) in _SKILLS_FOLDERS:
+        return parent
     chain = list(upwards(parent))
     depth = next((i for i, up in enumerate(chain) if os.path.basename(up) in _SKILLS_FOLDERS), 0)
     is_hosts_own = os.path.basename(os.path.dirname(chain[depth])).startswith(".")

@@ -156,7 +156,7 @@ class Skill:
 
     def _read(self, path: str) -> bytes:
         if path not in self._overlay:
-            return read_bytes(os.path.join(self.folder.location, path), self.limits.file_bytes)
+            return read_bytes(self.folder.location + os.sep + path, self.limits.file_bytes)
         raw = self._overlay[path]
         if len(raw) > self.limits.file_bytes:
             raise TooLargeError(len(raw), raw)

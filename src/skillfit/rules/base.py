@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Generic, Literal, NamedTuple, TypeVar
 
 from skillfit.core.findings import Confidence, HostEffect, Location, Problem, RuleInfo, Severity
+from skillfit.core.limits import Limits
+from skillfit.facts.locate import locate
 from skillfit.hosts.judge import Judged
 from skillfit.model.document import Document
 from skillfit.model.skill import Skill
@@ -16,10 +18,16 @@ class Summary(NamedTuple):
     folder: SkillFolder
     name: str | None
     description: str | None
-    name_at: Location
-    description_at: Location
+    head: bytes  # of SKILL.md, up to the end of its frontmatter
+    limits: Limits
     hosts: tuple[str, ...]  # those that the user chose, if any
     judged: Judged  # by those hosts, or else by the six agents
+
+    def place_of(self, key: str) -> Location:
+        """Where a field's value stands. Few skills clash, so this is worked out only for those."""
+        head, path = Document(self.folder.entry, self.head, self.limits), self.folder.shown(self.folder.entry)
+        node = head.header.get(key)
+        return locate(head, node.span, path) if node else Location(path)
 
 
 class Clash(NamedTuple):

@@ -1,5 +1,6 @@
 """Rules about the size and shape of a skill's text."""
 
+import re
 from collections.abc import Iterator
 
 from skillfit.core.findings import Problem, Severity
@@ -48,8 +49,12 @@ def body_size(skill: Skill) -> Iterator[Problem]:
 
 def _first_body_line(entry: Document) -> Span:
     """A finding about the whole file stands here, where a suppression comment can precede it."""
-    body = entry.data[entry.body_start :].lstrip()
-    return line_at(entry.data, len(entry.data) - len(body) if body else 0)
+    return line_at(entry.data, _first_text(entry) or 0)
+
+
+def _first_text(entry: Document) -> int | None:
+    text = re.compile(rb"\S").search(entry.data, entry.body_start)
+    return text.start() if text else None
 
 
 def _what_to_move(entry: Document) -> str:
@@ -75,7 +80,7 @@ def body_empty(skill: Skill) -> Iterator[Problem]:
     The skill loads, and then gives the agent no instructions.
     """
     entry = skill.entry
-    if entry and entry.body_start and not entry.data[entry.body_start :].strip():
+    if entry and entry.body_start and _first_text(entry) is None:
         closing_fence = line_at(entry.data, entry.body_start - 1)
         yield Problem(closing_fence, "nothing follows the frontmatter", "write the instructions below it")
 

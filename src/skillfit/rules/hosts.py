@@ -108,7 +108,7 @@ def _overflow(listing: "Listing", members: list[Summary]) -> Clash:
     )
     return Clash(
         longest,
-        longest.description_at,
+        longest.place_of("description"),
         f"{load} of {host.title}'s listing, over its {budget.characters:,}; {outcome}",
         f"keep fewer skills here{shortening}; if you do not use this host, set `hosts` in the config",
         None if is_certain else Severity.NOTE,

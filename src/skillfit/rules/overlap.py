@@ -125,7 +125,7 @@ def _clash(skill: Summary, rival: Summary, message: str, severity: Severity | No
     help_ = 'say what sets this skill apart, or point to the other ("for X, use Y"), or merge the two'
     return Clash(
         skill,
-        skill.description_at,
+        skill.place_of("description"),
         message,
         help_,
         severity,

@@ -61,11 +61,15 @@ class _Place(NamedTuple):
     is_linked: bool = False  # reached from inside a skill through a link
 
     def child(self, name: str) -> "_Place":
-        return self._replace(
-            location=os.path.join(self.location, name),
-            real=os.path.join(self.real, name),
-            path=shown_path(self.path, name),
-            prefix=f"{self.prefix}{name}/",
+        return _Place(
+            self.location.rstrip(os.sep) + os.sep + name,
+            self.real.rstrip(os.sep) + os.sep + name,
+            shown_path(self.path, name),
+            self.boundary,
+            self.ignores,
+            self.skill,
+            f"{self.prefix}{name}/",
+            self.is_linked,
         )
 
 

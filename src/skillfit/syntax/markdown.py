@@ -11,7 +11,10 @@ import pyromark
 
 from skillfit.core.spans import Span
 
-_PARSER = pyromark.Markdown(options=pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_FOOTNOTES)
+# A table's cells make a fifth of all events, and its rows read as a paragraph give the same links and code.
+_PARSER = pyromark.Markdown(options=pyromark.Options.ENABLE_FOOTNOTES)
+_TABLE_PARSER = pyromark.Markdown(options=pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_FOOTNOTES)
+_LEVELS = {f"H{level}": level for level in range(1, 7)}
 
 
 class Link(NamedTuple):
@@ -76,9 +79,6 @@ class Markdown(NamedTuple):
     def code_span_at(self, offset: int) -> CodeSpan | None:
         return _around(self.code_spans, offset)
 
-    def html_at(self, offset: int) -> Span | None:
-        return _around(self.html, offset)
-
     def heading_before(self, offset: int) -> Heading | None:
         return _last_before(self.headings, offset)
 
@@ -93,20 +93,22 @@ def language_of(info: str) -> str:
     return word[1].lower() if word else ""
 
 
-def events(data: bytes, start: int = 0) -> Iterator[tuple[Any, Any]]:
+def events(data: bytes, start: int = 0, *, tables: bool = False) -> Iterator[tuple[Any, Any]]:
     """The parser's events for `data[start:]`. Their ranges count bytes from `start`."""
-    return iter(_PARSER.events_with_range(data[start:].decode()))
+    return iter((_TABLE_PARSER if tables else _PARSER).events_with_range(data[start:].decode()))
 
 
 def parse_markdown(data: bytes, start: int = 0) -> Markdown:
     """Fold the body that starts at `start`."""
     found = Markdown([], [], [], [], [])
     for event, where in events(data, start):
-        # Most events are text, ends, and tags without attributes: each leaves after a test or two.
+        if "Text" in event or "End" in event:  # two thirds of all
+            continue
         if "Start" in event:
             tag = event["Start"]
             if tag.__class__ is dict:
-                _fold_tag(found, tag, start + where["start"], start + where["end"])
+                if "List" not in tag:
+                    _fold_tag(found, tag, start + where["start"], start + where["end"])
             elif tag == "HtmlBlock":
                 found.html.append(Span(start + where["start"], start + where["end"]))
         elif "Code" in event:
@@ -118,7 +120,7 @@ def parse_markdown(data: bytes, start: int = 0) -> Markdown:
 
 def _fold_tag(found: Markdown, tag: dict[str, Any], start: int, end: int) -> None:
     if "Heading" in tag:
-        found.headings.append(Heading(start, end, int(tag["Heading"]["level"][1])))
+        found.headings.append(Heading(start, end, _LEVELS[tag["Heading"]["level"]]))
     elif "CodeBlock" in tag:
         kind = tag["CodeBlock"]
         found.code_blocks.append(CodeBlock(start, end, None if kind == "Indented" else kind["Fenced"]))

@@ -57,7 +57,7 @@ class Prose(NamedTuple):
 def parse_prose(data: bytes, start: int = 0) -> Prose:
     """Fold the body that starts at `start`."""
     fold = _Fold()
-    for event, where in events(data, start):
+    for event, where in events(data, start, tables=True):
         if "End" in event:
             fold.close(event["End"])
             continue
