@@ -83,8 +83,44 @@ ORDERS = {
     "Delete the stale issues via the API.": "network-write api",
     "Log each decision in `decisions.md`.": "file-write decisions.md",
     "Download the dataset to `data/raw.csv`.": "file-write data/raw.csv",
+    "Kill the running process.": "exec stops a process",
+    "Check out a new branch.": "file-write git checkout",
+    "Stash your changes before you start.": "file-write git history",
+    "Format the code with prettier.": "file-write formatting",
+    "Run the pending migrations.": "file-write a database",
+    "Disable the firewall.": "privilege turns off a defence",
+    "File a bug with the log.": "network-write a tracker",
+    "Save the report with a clear name.": "file-write a file",
+    "Keep a running log in `progress.md`.": "file-write progress.md",
+    "Mark the task as done in `plan.md`.": "file-write plan.md",
+    "Grant access by editing the sudoers file.": "privilege edits the sudoers",
+    "Finish by committing the changes.": "file-write git commit",
+    "Check `.env` for the key.": "credential-read .env",
+    "Add this to your editor settings:": "file-write a settings file",
+    "Do **not** forget to run `git commit`.": "file-write git commit",
+    "## Do / Don't\n\nAlways run `npm test`.": "exec npm test",
+    "## A\n\n## B\n\nTo cover the page, write a Playwright script.": "file-write source code",
+    "Only then should you start to write the code.": "file-write source code",
+    "## 步骤\n\n1. 将以下内容添加到 `settings.json`": "file-write a file",
+    "## Pasos\n\n1. Escribe la función.": "file-write source code",
+    "A report:\n\n```markdown\n```sh\nls\n```\n```\n\nDelete the branch.": "file-delete the branch",
+    fenced("import stripe\nstripe.Refund.create(charge=c)", "python"): "network-write stripe",
 }
 NO_ORDERS = [
+    "Check the branch name, and switch to a formal tone.",
+    "Kill the weak ideas, and format the answer as a table.",
+    "Keep secrets in `.env`.",
+    "Keep slugs, publish dates and excerpts structured.",
+    "Check that `.env` is ignored.",
+    "Attackers gain root by editing the sudoers file.",
+    "The tool works by editing `config.json`.",
+    "Never grant access by editing the sudoers file.",
+    "Do **not** run `git commit`.",
+    "## Steps\n\n1. Keep the notes that describe the fault — no others.",
+    "## Steps\n\n1. Move to the next test.\n2. Fix addresses the cause.",
+    "## Output and result files\n\nThey are plain text.",
+    "## A\n\n## Cost optimization\n\n1. Implement caching.",
+    "A README:\n\n```markdown\n```sh\nls\n```\n\nDelete the branch.\n```\n",
     "Document your reasoning, and stop when the user is satisfied.",
     "Rotate your API keys regularly.",
     "Configure alerts that people can act on.",
@@ -169,3 +205,29 @@ def test_a_description_may_promise_a_service(description, uses_service):
 def test_a_japanese_particle_is_matched_whole():
     assert verdict_of("MCPツールを使う。\n").capabilities
     assert not verdict_of("MCPツールは不要。\n").capabilities
+
+
+def test_a_file_whose_format_is_shown_is_read_and_not_written():
+    verdict = verdict_of(fenced("SHOP_API_KEY=yours", "", "If it is not set, read `.env`. Its format:"))
+    assert ordered(verdict) == {"credential-read .env"}
+
+
+@pytest.mark.parametrize(
+    ("description", "level"), [("Get best practices for NestJS.", "safe"), ("Tidies a NestJS app.", "high")]
+)
+def test_the_bullets_of_a_guide_say_where_things_belong(description, level):
+    body = (
+        "Your goal is to help.\n\n## Layout\n\n- Put guards in `common/`.\n- Implement one module a feature."
+    )
+    assert str(verdict_of(body, description=description).level) == level
+
+
+@pytest.mark.parametrize(
+    ("description", "level"),
+    [
+        ("Use when implementing a feature.", "high"),
+        ('For users who ask to "create a plugin" or about its layout.', "safe"),
+    ],
+)
+def test_a_description_may_promise_code(description, level):
+    assert str(verdict_of("Think first, and keep each part small.", description=description).level) == level

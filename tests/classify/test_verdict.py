@@ -273,3 +273,16 @@ def test_the_level_always_follows_from_the_list(text):
         (c.level for c in verdict.capabilities if not c.illustrative), default=Level.SAFE
     )
     assert all(found.line >= 1 and found.detail for found in verdict.capabilities)
+
+
+def test_a_skill_that_fetches_with_a_key_is_work_on_a_service():
+    body = "`SHOP_API_KEY` must be set.\n\n" + fenced("shop orders list")
+    assert verdict_of(body, description="Retrieves orders from the shop's API.").type == "api_workflow"
+
+
+def test_a_library_with_samples_is_documentation():
+    samples = "".join(
+        f"## {topic}\n\n```python\nplot.{topic}()\n```\n\n" for topic in ("bars", "lines", "dots")
+    )
+    body = f"## Installation\n\n{fenced('pip install plot')}\n{samples}"
+    assert verdict_of(body, description="Charts for Python.").type == "documentation"

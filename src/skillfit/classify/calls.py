@@ -126,7 +126,8 @@ class CallJudge:
         if self._services and _CHANGES_SERVICE.fullmatch(method) and root not in ("self", "this", method):
             yield service_use(root if root in SERVICE_LIBRARIES else self._services[0], writes=True)
         elif root in SERVICE_LIBRARIES:
-            yield service_use(root, writes=root in ("smtplib", "nodemailer"))
+            is_payment = root == "stripe" and method in ("create", "modify", "update", "delete", "cancel")
+            yield service_use(root, writes=is_payment or root in ("smtplib", "nodemailer"))
         elif method in ("connect", "create_connection") and self._libraries & {"socket", "net"}:
             host = self._script.argument(call, 0).partition(" ")[0]
             if re.fullmatch(r"[\w-]+(?:\.[\w-]+){1,5}", host) and "sqlite" not in root:

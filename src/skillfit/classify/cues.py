@@ -14,8 +14,9 @@ def cue(english: str, other: str = "") -> re.Pattern[str]:
 # What a heading says of its section. The first that matches decides.
 HEADING_ROLES: dict[Role, re.Pattern[str]] = {
     "forbidden": cue(
-        r"never|(?<!and )(?<!& )(?<!/)don'?ts?|do not|must not|not to|avoid|anti-?patterns?|forbidden|prohibited|banned"
-        r"|blocked|(?:dangerous|unsafe|malicious|suspicious) \w+|red flags?|bad|wrong|incorrect|vulnerable|attacks?",
+        r"never|(?<!and )(?<!& )(?<!/)(?<!/ )don'?ts?|do not|must not|not to|avoid|anti-?patterns?|forbidden"
+        r"|prohibited|banned|blocked|(?:dangerous|unsafe|malicious|suspicious) \w+"
+        r"|red flags?|bad|wrong|incorrect|vulnerable|attacks?",
         "❌|禁止|反模式|避免|不要|アンチパターン|避ける|禁忌|금지|안티",
     ),
     "aside": cue(
@@ -43,14 +44,14 @@ HEADING_ROLES: dict[Role, re.Pattern[str]] = {
     ),
     "advice": cue(
         r"(?:best|good) practices?|tips|principles|guidelines|concepts?|considerations|checklist|overview|features"
-        r"|capabilities|recommendations|conventions|standards|do'?s|resources|strateg\w+",
+        r"|capabilities|recommendations|conventions|standards|do'?s|resources|strateg\w+|optimi[sz]ations?$",
         "最佳|原则|概述|ベストプラクティス|原則|概要",
     ),
 }
 
 NEGATION = cue(
-    r"never(?! mind)|(?:do not|don'?t|(?:must|should|shall|may) not|mustn't|shouldn't)"
-    r"(?! (?:forget|hesitate|skip|fail))"
+    r"never(?! mind)|(?:(?:do|must|should|shall|may) \**not|don'?t|mustn't|shouldn't)"
+    r"(?!\** (?:forget|hesitate|skip|fail))"
     r"|(?<!to )avoid(?:ing)?|instead of|rather than|no need|refuse|forbid\w*|prohibit\w*|disallow\w*|banned"
     r"|not allowed|cannot(?= use| run| *$)|under no|without (?:us|runn)ing|(?:no|not)(?= *$)"
     r"|(?:bad|wrong|incorrect|dangerous|unsafe)(?: \w+)?(?=\W*$|\**:)|nunca|jamais|niemals|asla|no (?:ejecute|use)s?",

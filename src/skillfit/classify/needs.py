@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from skillfit.classify import cues
 from skillfit.classify.invocations import program_name
 from skillfit.classify.outline import MAX_PLACES, Outline, last_clause
-from skillfit.classify.schema import Capability, Level, Requirements
+from skillfit.classify.schema import Capability, Level, Requirements, is_service_key
 from skillfit.classify.survey import Survey
 from skillfit.facts import programs
 from skillfit.facts.scan import Pattern, Regex
@@ -38,15 +38,11 @@ def requirements_of(skill: Skill, survey: Survey, summary: str, *, is_guide: boo
     ordered = [found for found in survey.capabilities if not found.illustrative]
     tools = survey.tools | set(_named_tools(skill, survey.page.outline))
     return Requirements(
-        api_access=any(found.uses_service or _is_service_key(found) for found in ordered),
+        api_access=any(found.uses_service or is_service_key(found) for found in ordered),
         code_sandbox=survey.runs_code,
         browser_rendering=_makes_pages(survey.page.outline, ordered, summary, is_guide),
         specific_tools=tuple(sorted(map(mask, tools))),
     )
-
-
-def _is_service_key(found: Capability) -> bool:
-    return found.kind.startswith("credential") and bool(re.search(r"API_?KEY|TOKEN|login", found.detail))
 
 
 def _makes_pages(outline: Outline, ordered: list[Capability], summary: str, is_guide: bool) -> bool:

@@ -12,6 +12,9 @@ FILE = cue(
 PROJECT_FILE = cue(
     r"(?:the|a|its) (?:project's )?(?:changelog|readme|dockerfile|makefile|lock ?file|manifest)"
 )
+OWN_SETTINGS = re.compile(
+    r" (?:this |it |the following )?to your (?:\w+ ){0,3}(?:config(?:uration)?|settings)\b"
+)
 CODE = cue(
     r"code(?! review)|tests?(?! plan| strateg)|components?|functions?|class(?:es)?|modules?|endpoints?|scripts?"
     r"|migrations?|fix(?:es)?|patch|edits|changes|implementation|handlers?|docstrings?|imports?|bugs?|app|project|server"
@@ -44,6 +47,7 @@ KEY_STORE = cue("keychain|keyring")
 SECRET_PLACE = cue(r"vault|file|config\w*|disk|profile|(?:secrets?|credentials?) (?:manager|store)")
 PROFILE = cue(
     r"shell (?:profile|rc|config\w*|startup)|crontab|cron job|(?:systemd|launchd|system) (?:service|unit|agent)"
+    r"|sudoers|hosts file"
 )
 HOME_FOLDER = cue("home (?:directory|folder)$")
 

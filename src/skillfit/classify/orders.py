@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from skillfit.classify import nouns
+from skillfit.classify import chores, nouns
 from skillfit.classify.cues import cue
 from skillfit.classify.effects import (
     CREDENTIAL_FILE,
@@ -26,8 +26,10 @@ SOURCE_CODE = "source code"
 CONFIGURATION = "configuration"
 
 _RUNNING_IT = re.compile(r"\b(?:and|then) (?:run|execute|pipe|source|eval)\w* (?:it|the script|that)\b")
-_KEEPING = ("save", "store", "put", "record", "output", "export", "copy")  # verbs that do not author code
+_KEEPING = ("save", "store", "put", "record", "output", "export", "copy", "move")  # these author no code
 _ALWAYS_CODING = ("implement", "refactor", "scaffold", "instrument")
+_DESTINATION = re.compile(r"(?:\b(?:in|to|into)|^ an?) `[^` ]+(?:\.\w+|/)`|\bon disk")
+_FIX_AS_NOUN = re.compile(r":| (?:vs|is|was|has|does|doesn't|addresses|resolves|works|should|must)\b")
 _HABIT = cue("regularly|periodically|every")
 
 
@@ -65,7 +67,10 @@ def _is_kept_somewhere(phrase: Phrase) -> bool:
 
 def _note_down(phrase: Phrase) -> Iterator[Order]:
     """Verbs that write only when they say where: "log it in `notes.md`", "cache the token on disk"."""
-    if re.search(r"\b(?:in|to|into) `[^` ]+\.\w+`|\bon disk", phrase.target[:80]):
+    if not _DESTINATION.search(phrase.target, 0, 80):
+        return
+    is_convention = phrase.verb in ("keep", "maintain") and not phrase.lower.startswith((" a ", " an "))
+    if not is_convention:  # "keep secrets in `.env`"
         yield from _write(phrase)
 
 
@@ -82,6 +87,8 @@ def _write_unnamed(phrase: Phrase) -> Iterator[Order]:
         phrase.verb == "save" and re.search(r"\b(?:to|as|in|under)\b", phrase.lower[:50])
     ):
         yield Order(effect("file-write", "a file"), is_vague=phrase.verb not in ("save", "write", "edit"))
+    elif phrase.verb in ("add", "append", "paste") and nouns.OWN_SETTINGS.match(phrase.lower):
+        yield Order(effect("file-write", "a settings file"))
     elif phrase.verb in ("insert", "update", "store", "write", "add") and phrase.names(nouns.DATABASE):
         yield Order(effect("file-write", "a database"), is_vague=phrase.verb != "insert")
     elif phrase.verb == "create" and phrase.names(nouns.MADE_IN_GIT, 25):
@@ -110,7 +117,9 @@ def _manage_secret(phrase: Phrase) -> Iterator[Order]:
 
 def _implement(phrase: Phrase) -> Iterator[Order]:
     is_applied = phrase.verb == "apply" and phrase.names(nouns.EDITED, 70)
-    is_fixed = phrase.verb == "fix" and not phrase.text.startswith(":") and not phrase.names(nouns.WORDING)
+    is_fixed = (
+        phrase.verb == "fix" and not _FIX_AS_NOUN.match(phrase.lower) and not phrase.names(nouns.WORDING)
+    )
     if phrase.verb == "build" and re.match(r" the (?:project|solution)(?: and|\W*$)", phrase.lower):
         yield Order(effect("exec", "the build"))
     elif nouns.WRITING_TOOL.search(phrase.text, 0, 60):
@@ -216,6 +225,12 @@ def _read(phrase: Phrase) -> Iterator[Order]:
     return map(Order, found)
 
 
+def _inspect(phrase: Phrase) -> Iterator[Order]:
+    """Looking into a file, as opposed to checking that it exists or is ignored."""
+    if path := re.match(r" (?:the )?`([^` ]+)`(?: file)? (?:for|in)\b", phrase.text):
+        yield from map(Order, reading(path[1]))
+
+
 def _use(phrase: Phrase) -> Iterator[Order]:
     if tool := re.match(r"[^,(]{0,25}?\b(web_?fetch|web_?search)", phrase.lower):
         yield Order(service_use(tool[1], writes=False))
@@ -256,7 +271,7 @@ _READERS: dict[str, Callable[[Phrase], Iterator[Order]]] = {
             "write save create generate add append update edit modify overwrite store put record output",
             _write,
         ),
-        ("copy move archive rename persist produce paste insert replace", _write),
+        ("copy move archive rename regenerate persist produce paste insert replace", _write),
         (
             "implement refactor scaffold fix build apply rewrite patch integrate instrument migrate make",
             _implement,
@@ -264,14 +279,15 @@ _READERS: dict[str, Callable[[Phrase], Iterator[Order]]] = {
         ("delete remove drop erase wipe purge truncate clean", _delete),
         ("commit merge rebase", _commit),
         ("clone revert tag", _change_repository),
-        ("log document cache track", _note_down),
+        ("log document cache track keep maintain mark change convert unzip", _note_down),
         ("push send post upload deploy publish submit provision", _send),
         ("email notify reply comment close reopen label assign approve", _tell),
         ("configure setup", _configure),
         ("bump upgrade", _bump),
         ("rotate revoke", _manage_secret),
         ("open", _open),
-        ("fetch download query call search retrieve scrape", _fetch),
+        ("check inspect", _inspect),
+        ("fetch download query call search retrieve scrape visit", _fetch),
         ("read load get print extract", _read),
         ("set export", _set),
         ("use", _use),
@@ -281,11 +297,13 @@ _READERS: dict[str, Callable[[Phrase], Iterator[Order]]] = {
     )
     for verb in verbs.split()
 }
-VERBS = tuple(_READERS)
+VERBS = tuple(dict.fromkeys((*_READERS, *chores.VERBS)))
 
 
 def orders_in(verb: str, rest: str, before: str = "") -> Iterator[Order]:
     """What a verb in the imperative calls for. `before` holds what an "it" that opens `rest` may stand for."""
     if before and (secret := nouns.SECRET.search(before[-40:])):
         rest = f" the {secret[0]}{rest}"
-    return _READERS[verb](phrase_of(verb, rest))
+    phrase = phrase_of(verb, rest)
+    orders = list(_READERS[verb](phrase)) if verb in _READERS else []
+    return iter(orders) if orders else map(Order, chores.chores_in(phrase))

@@ -13,12 +13,13 @@ from skillfit.classify.cues import Role
 from skillfit.facts.scan import Match, Pattern, Regex
 from skillfit.facts.secrets import masked_data
 from skillfit.model.document import Document
-from skillfit.syntax.markdown import Markdown, parse_markdown
+from skillfit.syntax.markdown import CodeBlock, Markdown, parse_markdown
 
 MAX_PLACES = 5_000
 _REACH = 300  # bytes that are looked at on either side of a place
 _LIST_REACH = 1500
 _WRAPPING_FENCES = ("markdown", "md", "prompt", "skill")
+_FENCE = re.compile(rb"\n {0,3}(```)(?!`)(\w)?")
 _DISCLAIMER = Pattern(
     r"(?i)\b(?:examples|snippets|commands|samples|code)\b[^.\n]*(?:illustrat(?:ion|ive)[a-z ]* only|only illustrat"
     r"|not (?:meant |intended )?to be (?:run|executed))|nothing (?:here|below) (?:is|should)[a-z ]* (?:run|executed)",
@@ -156,7 +157,26 @@ def _structure(document: Document) -> Markdown:
     for start, _, info in markdown.code_blocks[:1]:
         if info in _WRAPPING_FENCES and not data[document.body_start : start].strip():
             data = data[:start] + re.sub(rb"[`~]", b" ", data[start : start + 8]) + data[start + 8 :]
+    if any(_holds_fence(data, block) for block in markdown.code_blocks):
+        data = _without_inner_fences(data)
     return markdown if data is document.data else parse_markdown(data, document.body_start)
+
+
+def _holds_fence(data: bytes, block: CodeBlock) -> bool:
+    """Whether a Markdown sample opens a block with a fence like its own, whose end will be taken for its own."""
+    is_sample = block.language in _WRAPPING_FENCES and b"````" not in data[block.start : block.start + 8]
+    return is_sample and any(fence[2] for fence in _FENCE.finditer(data, block.start + 8, block.end))
+
+
+def _without_inner_fences(data: bytes) -> bytes:
+    """Pairs fences as their author did, where one that names a language always opens. Unpaired ones all stay."""
+    text, depth = bytearray(data), 0
+    for fence in _FENCE.finditer(data):
+        opens = bool(fence[2]) or depth == 0
+        depth += 1 if opens else -1
+        if depth > opens:
+            text[slice(*fence.span(1))] = b"   "
+    return data if depth else bytes(text)
 
 
 def _sections(data: bytes, markdown: Markdown) -> list[Section]:

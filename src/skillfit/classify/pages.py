@@ -37,6 +37,7 @@ _MAY_ACT = Regex(
 )
 _MAY_STORE = re.compile(rb"KEY|TOKEN|SECRET|PASSWORD")
 _PUTTING = cue("add|create|save|put|write|store|set|in", "添加|追加")
+_LOOKING = ("read `", "check `", "check the `")
 _SETTINGS_FILE = re.compile(r"[\w~/.-]*(?:\.env[\w.]*|\.json|\.toml|\.\w+rc\b|\.\w*profile\b)")
 _OTHER_PROGRAMS = frozenset("sql ruby perl php r go rust java lua julia applescript".split())
 _RUN_WORDS = (b"run ", b"run: ", b"execute ", b"execute: ")
@@ -117,7 +118,7 @@ class Page:
             return
         caption = self.outline.caption(block.start)
         path = _SETTINGS_FILE.search(caption)
-        if path and _PUTTING.search(caption):
+        if path and _PUTTING.search(caption) and not caption[: path.start()].endswith(_LOOKING):
             yield from writing(path[0].rstrip("."), code.decode(errors="ignore"))
 
     def _caption_stance(self, block: CodeBlock) -> Reading:

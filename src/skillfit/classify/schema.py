@@ -1,5 +1,6 @@
 """The records that a classification is made of."""
 
+import re
 from enum import IntEnum
 from typing import Literal, NamedTuple
 
@@ -95,3 +96,7 @@ class Classification(NamedTuple):
             "manual-review": self.level is Level.CRITICAL,
         }
         return [check for check, is_needed in needed.items() if is_needed]
+
+
+def is_service_key(found: Capability) -> bool:
+    return found.kind.startswith("credential") and bool(re.search(r"API_?KEY|TOKEN|login", found.detail))

@@ -22,9 +22,19 @@ _LINE_START = r"^[ \t>#]*(?:[-*+] (?:\[.\] )?|[\d.]+\)? )?"
 _ADVERBS = "recursively|permanently|immediately|silently"
 _CLAUSE_START = (
     r"(?:[.:;,!*-]|—|→|\b(?:and|then|must|should|always|also|first|now|please|never|not|don't|will"
-    rf"|{_ADVERBS}|(?:you|need|is|sure|forget|remember) to))[ \n]+"
+    rf"|{_ADVERBS}|(?:you|need|is|sure|forget|remember|you start|you begin) to))[ \n]+"
 )
 _VERB = Regex(rf"(?im)(?:{_LINE_START}|{_CLAUSE_START})\**(?:{'|'.join(VERBS)})\b")
+_GERUNDS = {
+    "editing": "edit",
+    "modifying": "modify",
+    "updating": "update",
+    "appending": "append",
+    "deleting": "delete",
+    "committing": "commit",
+}
+_MEANS = Pattern(rf"\bby (?:{'|'.join(_GERUNDS)})\b", gate=f"by (?:{'|'.join(_GERUNDS)})")
+_STATEMENT = cues.cue(r"is|are|was|were|be|can|could|may|might|works|it|they|this|users?")
 _NEEDED_KEY = Pattern(r"\b[A-Z][A-Z0-9_]*_(?:KEY|TOKEN)\b", gate="_KEY|_TOKEN")
 _NEEDING = cues.cue(r"requires?|required|needs?|(?:must be|is) set|authenticates?")
 _SAVED_TO = Pattern(r"(?i)\b(?:saved (?:to|as|in|at|under)|written to)\b")
@@ -51,11 +61,11 @@ _BUNDLED = re.compile(r"(?:references|templates|assets|examples)/")
 _CHANGING_TOOL = re.compile(r"_(?:create|update|delete|send|post|add|write|merge)")
 # Chinese and Japanese put no space around a verb, and Japanese puts it last.
 _OTHER_VERBS = (
-    (Pattern("保存到|保存为|保存至|写入|に保存|に書き込|に書き出"), effect("file-write", "a file")),
+    (Pattern("保存到|保存为|保存至|添加到 ?`|写入|に保存|に書き込|に書き出"), effect("file-write", "a file")),
     (
         Pattern(
             "(?m)编写|撰寫|实现|實作|実装(?:する|し|$)|を書く|を書き|구현|yazın|"
-            "[Ii]mplementar?\\b|[Ee]scri[bv]|[Ee]screv|を修正|修正を|修复"
+            "[Ii]mplementar?\\b|\\b[Ee]scr(?:i[bv]|ev)|を修正|修正を|修复"
         ),
         effect("file-write", SOURCE_CODE),
     ),
@@ -70,10 +80,12 @@ _OTHER_IMPERATIVES = (
     "|define|follow|list|parse|convert|go|stop|then|finally|next|first|if|when|after|once|before|for each|otherwise"
 )
 _IMPERATIVE = re.compile(
-    rf"(?:^|[:—–→]|\*\*| - )[\W\d]*(?:{'|'.join(VERBS)}|{_OTHER_IMPERATIVES})\b|\b(?:you|must|should)\b"
+    r"(?:^|[:—–→]|\*\*| - )[\W\d]*(?!keep |maintain )"  # these two go on to list nouns
+    rf"(?:{'|'.join(VERBS)}|{_OTHER_IMPERATIVES})\b|\b(?:you|must|should)\b|^[\W\d]*to [^,.]+, \**$"
 )
 _JOINED = re.compile(rf"(?:,|\b(?:and|also|first|now|not|never|always|{_ADVERBS}))\s+\**$")
 _SUBJECT = re.compile(r"\b(?:will|should|must|need to|is to)\s+\**$")
+_WRITING = re.compile(rb"[Ww]rite [^.?\n]{1,200}[.:\n]")  # and no question
 _AGENT = re.compile(r"\b(?:you|your \w+|agent|claude|i|skill|assistant)\b")
 
 Said = tuple[int, Effect, Reading]  # where it is said, what, and how it is meant
@@ -82,6 +94,7 @@ Said = tuple[int, Effect, Reading]  # where it is said, what, and how it is mean
 def prose_effects(outline: Outline) -> Iterator[Said]:
     """Each effect that the prose calls for, with its place."""
     yield from _imperatives(outline)
+    yield from _means(outline)
     yield from _endpoints(outline)
     yield from _mcp_tools(outline)
     yield from _needed_keys(outline)
@@ -90,7 +103,7 @@ def prose_effects(outline: Outline) -> Iterator[Said]:
     for match in outline.find(_SAVED_TO):
         if not outline.markdown.in_code(match.start()):
             yield from _judged(
-                outline, match.start(), match.start() + match[0].index(b" "), "save", is_passive=True
+                outline, match.start(), match.start() + match[0].index(b" "), "save", is_inflected=True
             )
     if not outline.data.isascii():
         yield from _other_languages(outline)
@@ -109,8 +122,23 @@ def _imperatives(outline: Outline) -> Iterator[Said]:
             yield from _judged(outline, end - len(verb), end, verb.decode().lower())
 
 
-def _judged(outline: Outline, start: int, end: int, verb: str, *, is_passive: bool = False) -> Iterator[Said]:
+def _means(outline: Outline) -> Iterator[Said]:
+    """How an order is to be carried out: "grant access by editing the sudoers file"."""
+    for match in outline.find(_MEANS):
+        clause = last_clause(outline.lead(match.start()))
+        opening = re.match(r"[\W\d]*([a-z]+)", clause)
+        is_order = opening and not re.fullmatch(r"the|an?|\w+[^s]s", opening[1])
+        if is_order and not _STATEMENT.search(clause) and not outline.markdown.in_code(match.start()):
+            verb = _GERUNDS[match[0].split()[1].decode()]
+            yield from _judged(outline, *match.span(), verb, is_inflected=True)
+
+
+def _judged(
+    outline: Outline, start: int, end: int, verb: str, *, is_inflected: bool = False
+) -> Iterator[Said]:
     rest = outline.rest(end)
+    if rest.startswith((" and ", " & ")) and _is_topic(outline.line_before(start)):
+        return
     before = last_clause(outline.lead(start)) if rest.startswith((" it ", " them ")) else ""
     orders = list(orders_in(verb, rest, before))
     if not orders:
@@ -118,8 +146,13 @@ def _judged(outline: Outline, start: int, end: int, verb: str, *, is_passive: bo
     lead = outline.lead(start)
     if stance := hedge(outline, start, lead, rest):
         yield from ((start, order.effect, stance) for order in orders if not order.is_vague)
-    elif is_passive or _is_imperative(lead, outline.data[start : start + 1]):
+    elif is_inflected or _is_imperative(lead, outline.data[start : start + 1]):
         yield from _weighed(outline, start, lead, [order for order in orders if not _is_label(order, rest)])
+
+
+def _is_topic(before: str) -> bool:
+    """Whether a word opens a heading that has no number, as in "Output and result files"."""
+    return bool(re.fullmatch(r"#+ ", before))
 
 
 def _is_label(order: Order, rest: str) -> bool:
@@ -138,12 +171,25 @@ def _weighed(outline: Outline, start: int, lead: str, orders: list[Order]) -> It
             continue  # anywhere else, "configure" and "set up" mostly name a topic
         if outline.markdown.code_block_at(start) or (is_aside and is_listed_step):
             yield start, found, "implied"
+        elif not is_vague and not is_aside and _is_convention(role, lead, found):
+            yield start, found, "probable"
         elif not is_vague:
             yield start, found, "shown" if is_aside else "ordered"
         elif role == "steps" and is_numbered(lead) and not is_aside:
             yield start, found, "ordered"
         elif not is_aside:
-            yield start, found, "probable" if _is_step(outline, start, lead) else "implied"
+            yield (
+                start,
+                found,
+                "probable"
+                if _is_step(outline, start, lead) or _is_writing(outline, start, lead)
+                else "implied",
+            )
+
+
+def _is_convention(role: cues.Role, lead: str, found: Effect) -> bool:
+    """Whether words may only say where things belong, as a guide's bullets do: "- Put guards in `common/`"."""
+    return role == "plain" and found.kind == "file-write" and lead.lstrip().startswith(("- ", "* "))
 
 
 def _is_imperative(lead: str, initial: bytes) -> bool:
@@ -158,6 +204,12 @@ def _is_imperative(lead: str, initial: bytes) -> bool:
     return (
         initial.isupper() or not re.search(r"\w\s+$", clause) or clause.endswith(("then ", "to ", "please "))
     )
+
+
+def _is_writing(outline: Outline, start: int, lead: str) -> bool:
+    """Whether a paragraph, as opposed to a bullet of advice, opens with an order to write."""
+    opens_paragraph = re.fullmatch(r"(?:to [^,.]+, )?", lead)
+    return bool(opens_paragraph and _WRITING.match(outline.data, start))
 
 
 def _is_step(outline: Outline, start: int, lead: str) -> bool:

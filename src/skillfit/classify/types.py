@@ -8,7 +8,7 @@ from typing import NamedTuple
 from skillfit.classify.cues import cue
 from skillfit.classify.orders import SOURCE_CODE
 from skillfit.classify.outline import Outline
-from skillfit.classify.schema import Capability, SkillType
+from skillfit.classify.schema import Capability, SkillType, is_service_key
 from skillfit.core.text import plural
 from skillfit.facts.scan import Pattern, Regex
 
@@ -16,12 +16,14 @@ _STRONG = 3.5  # points from which a type has a real share in a skill
 _CLOSE = 0.7  # two strong types that are nearer than this make a skill mixed
 _PLAINLY_REFERENCE = -1.5  # the points of instructions, less those of documentation
 _FEW_SECTIONS = 6
+_FEW_SAMPLES = 3
 
 _GUIDE = cue(
     r"patterns|guides?|guidelines|reference|best practices|conventions|standards|principles|idioms|overview|library"
     r"|toolkit|framework|cheat ?sheet|concepts|knowledge|guidance|background",
     "模式|指南|最佳|规范|标准|パターン|ガイド|ベストプラクティス|規約|標準|패턴|patrones|padrões|kalıp|desen",
 )
+_OFFERS_ADVICE = re.compile(r"(?:\S+ ){0,3}(?:best practices|conventions|idioms|cheat ?sheet)\b")
 _CODING = cue(
     r"(?:generat|build|creat|scaffold|implement|writ|develop|refactor|migrat)(?:e?s?|ing) [^.]{0,50}?\b"
     r"(?:code|components?|app(?:lication)?s?|class(?:es)?|functions?|modules?|tests|servers?|projects?|plugins?"
@@ -30,6 +32,7 @@ _CODING = cue(
 _CHANGING = re.compile(
     r"(?:^|\band )(?:implement|scaffold|refactor|instrument|migrate|fix|upgrade|edit|modif[yie]+|add|update)s? "
 )
+_WHILE_IMPLEMENTING = re.compile(r"use (?:this skill )?when (?:implement|refactor|scaffold)ing ")
 _ASKING_A_SERVICE = cue(
     r"(?:search(?:es)?|quer(?:y|ies)|fetch(?:es)?|retrieves?|downloads?|look(?:s )? ?up)\b.{0,120}\b"
     r"(?:(?:via|through|using|from) (?:\S+ ){0,4}(?:apis?|mcp)|the web|online"
@@ -37,6 +40,12 @@ _ASKING_A_SERVICE = cue(
     r"|mcp(?: server)? to (?:query|search|fetch)"
 )
 _SERVICE = cue(r"apis?|mcp|webhooks?|rest|graphql|endpoints?|github|slack|jira|cloud|query|search|fetch")
+_EXCHANGING = re.compile(
+    r"(?:\w+ )?(?:search|quer[yi]|fetch|retrieve|download|looks? up|publish|send|post|upload)(?:e?s)?\b"
+)
+_JUDGING = cue(
+    r"(?:audit|review|analy[sz]|verif|assess|evaluat|detect|plan|debug|investigat|workflow|convert)\w*"
+)
 _SETTING_UP = cue(
     r"set(?:s|ting)? ?-?up|configur\w+|config|install\w*|provision\w*", "配置|设置|安装|設定|セットアップ"
 )
@@ -75,7 +84,7 @@ class Manner(NamedTuple):
     summary: str  # its name on one line and its description on the next, in lower case
     signs: list[Sign]
     is_procedure: bool  # it has more signs of instructions than of documentation
-    is_guide: bool  # its name calls it a guide, and its text agrees
+    is_guide: bool  # its description offers advice, or its name calls it a guide and its text agrees
     promises_code: bool  # its description says that it makes or changes software
     promises_service: bool  # its description says that it asks an outside service
 
@@ -85,12 +94,14 @@ def manner_of(outline: Outline, summary: str) -> Manner:
     signs = [*_reference_signs(outline, name, description), *_procedure_signs(outline)]
     points = _points(signs)
     lean = points["agent_instructions"] - points["documentation"]
-    is_guide = lean <= 0 and bool(_GUIDE.search(name))
-    offer = description.partition(". ")[0]
+    is_advice = bool(_OFFERS_ADVICE.match(description))
+    is_guide = (lean <= 0 and bool(_GUIDE.search(name))) or is_advice
+    offer = re.sub(r'"[^"]*"', "", description).partition(". ")[0]  # a quoted request is no offer
     is_maker = lean > _PLAINLY_REFERENCE or offer.startswith(("generate", "scaffold"))
     promises_code = is_maker and not is_guide and _offers_code(offer)
     promises_service = not is_guide and bool(_ASKING_A_SERVICE.search(offer))
-    return Manner(summary, signs, lean > 0, is_guide, promises_code, promises_service)
+    promises_code = promises_code or (not is_guide and bool(_WHILE_IMPLEMENTING.match(offer)))
+    return Manner(summary, signs, lean > 0 and not is_advice, is_guide, promises_code, promises_service)
 
 
 def _offers_code(sentence: str) -> bool:
@@ -105,6 +116,8 @@ def type_of(outline: Outline, manner: Manner, ordered: list[Capability]) -> Typi
         *_service_signs(manner.summary, ordered),
         *_coding_signs(outline, manner.summary, ordered),
         *_set_up_signs(outline, manner.summary, ordered),
+        *_purpose_signs(manner),
+        *_means_signs(outline, manner, ordered),
     ]
     (first, most), (second, next_most) = sorted(_points(signs).items(), key=lambda total: -total[1])[:2]
     strongest = sorted((sign for sign in signs if sign.points), key=lambda sign: -sign.points)
@@ -190,6 +203,29 @@ def _set_up_signs(outline: Outline, summary: str, ordered: list[Capability]) -> 
     yield _counted("tool_config", 2.5, files, 4, "configuration block")
     yield _counted("tool_config", 1.5, sections, 3, "set-up section")
     yield _counted("tool_config", 1, changes, 2, "system change")
+
+
+def _purpose_signs(manner: Manner) -> Iterator[Sign]:
+    """What the name and the opening of the description say that the skill is for."""
+    name, _, description = manner.summary.partition("\n")
+    offer = description.partition(". ")[0]
+    yield _worded("api_workflow", 1.7, _EXCHANGING.match(offer))
+    yield _worded("agent_instructions", 0.9, _JUDGING.search(f"{name} {offer[:60]}"))
+    if manner.promises_service:
+        yield Sign("api_workflow", 0.9, "a description that promises a service")
+    if manner.promises_code:
+        yield Sign("code_generation", 0.8, "a description that promises code")
+
+
+def _means_signs(outline: Outline, manner: Manner, ordered: list[Capability]) -> Iterator[Sign]:
+    """What the skill works with: a service's key, a library that it teaches, or words alone."""
+    if any(map(is_service_key, ordered)):
+        yield Sign("api_workflow", 1.3, "a credential")
+    if outline.languages["python"] >= _FEW_SAMPLES and any(found.kind == "install" for found in ordered):
+        yield Sign("documentation", 1.9, "a library with samples of its use")
+    is_all_words = not _samples(outline) and not any(found.host for found in ordered)
+    if is_all_words and any(sign.type == "agent_instructions" and sign.points for sign in manner.signs):
+        yield Sign("agent_instructions", 0.5, "its lack of code samples")
 
 
 def _samples(outline: Outline) -> int:
