@@ -119,3 +119,16 @@ def test_rules_and_explain(run):
         2,
         "skillfit: unknown rule `link-borken`; did you mean `link-broken`?\n",
     )
+
+
+def test_a_long_file_is_told_its_largest_sections(tree, run):
+    body = (
+        "# Demo\n## Short\nOne.\n## The `long` one\n```sh\n## no heading\n"
+        + "ls\n" * 400
+        + "```\n### Inner\n"
+    )
+    tree({"demo/SKILL.md": skill_md(body=body + "## Rest\n" + "Two.\n" * 99)})
+    assert (
+        "the largest are `The long one` (405 lines), `Rest` (100 lines) and `Short` (2 lines)"
+        in run("check").out
+    )

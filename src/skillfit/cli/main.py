@@ -61,9 +61,10 @@ def add_command(
 ) -> argparse.ArgumentParser:
     """Add a command, or a command's subcommand, whose help ends with examples."""
     description = f"{summary[0].upper()}{summary[1:]}."
-    return commands.add_parser(
+    command: argparse.ArgumentParser = commands.add_parser(
         name, help=summary, description=description, epilog=_epilog(examples), formatter_class=_Formatter
     )
+    return command
 
 
 def _epilog(examples: str) -> str:

@@ -1,17 +1,18 @@
 """A whole run of `check`: each skill by itself, then the collection."""
 
 import os
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache, partial
 from typing import Literal, NamedTuple
 
 from skillfit.core.findings import Finding, Location, Severity, in_file_order
+from skillfit.core.limits import MIB
 from skillfit.core.results import CheckedSkill, CheckResult, Origin, Repair
 from skillfit.engine.config import Config
 from skillfit.engine.discovery import Discovery, Found
 from skillfit.engine.policy import is_waived, severity_of
-from skillfit.engine.skill_check import Checked, Deferred, SkillCheck, summarise
-from skillfit.engine.workers import Progress, map_in_order
+from skillfit.engine.skill_check import Checked, Deferred, SkillCheck, check_together, summarise
+from skillfit.engine.workers import Progress, map_batches
 from skillfit.facts.suppressions import suppressions
 from skillfit.model.skill import Skill
 from skillfit.rules.base import Summary
@@ -35,7 +36,7 @@ def check_discovered(
 ) -> CheckResult:
     """Check what a search found. With `only`, other skills' paths serve the rules about collections alone."""
     work = [(found, only is None or found.folder.path in only) for found in discovery.skills]
-    outcomes = list(map_in_order(partial(_check_one, fixing), work, jobs, progress))
+    outcomes = list(map_batches(partial(_check_batch, fixing), work, jobs, progress))
     checked = [checked for checked, _ in outcomes]
     skills = [CheckedSkill(one.summary.folder.path, one.summary.name) for one in checked]
     return CheckResult(
@@ -66,8 +67,29 @@ def origins_of(targets: Sequence[Target]) -> tuple[Origin, ...]:
     return tuple(Origin(target.label, target.commit) for target in targets if target.commit)
 
 
-def _check_one(fixing: Fixing | None, work: tuple[Found, bool]) -> tuple[Checked, list[Repair]]:
-    found, is_wanted = work
+def _check_batch(
+    fixing: Fixing | None, work: Sequence[tuple[Found, bool]]
+) -> list[tuple[Checked, list[Repair]]]:
+    if fixing is None and all(is_wanted for _, is_wanted in work):
+        groups = _small_groups(found for found, _ in work)
+        return [(checked, []) for group in groups for checked in check_together(group)]
+    return [_check_one(fixing, found, is_wanted) for found, is_wanted in work]
+
+
+def _small_groups(skills: Iterable[Found]) -> Iterator[list[SkillCheck]]:
+    """Skills that are read and held in memory at once."""
+    group, size = [], 0
+    for found in skills:
+        skill = found.load()
+        group.append(SkillCheck(skill, found.config))
+        size += sum(len(document.raw) for document in skill.documents)
+        if size > MIB:
+            yield group
+            group, size = [], 0
+    yield group
+
+
+def _check_one(fixing: Fixing | None, found: Found, is_wanted: bool) -> tuple[Checked, list[Repair]]:
     skill = found.load()
     if not is_wanted:
         comments = skill.entry.fact(suppressions) if skill.entry and not found.config.isolated else []

@@ -9,7 +9,7 @@ from skillfit.core.findings import Finding, Fix, Location, Severity
 from skillfit.core.results import Repair
 from skillfit.core.spans import Edit
 from skillfit.engine.config import Config
-from skillfit.engine.skill_check import SkillCheck
+from skillfit.engine.skill_check import fixable_hits
 from skillfit.facts.patch import patch
 from skillfit.model.document import Document
 from skillfit.model.skill import Skill
@@ -52,7 +52,7 @@ def _settle(skill: Skill, config: Config, unsafe: bool) -> tuple[Skill, dict[str
     counts: dict[str, int] = {}
     for _ in range(_MAX_ROUNDS):
         by_file: dict[str, list[Fix]] = {}
-        for hit in SkillCheck(skill, config).hits():
+        for hit in fixable_hits(skill, config):
             if (fix := hit.problem.fix) and (unsafe or not fix.risk):
                 by_file.setdefault(hit.file, []).append(fix)
         changed = {}

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any
 
 from skillfit.core.findings import HostEffect, Problem, Severity
 from skillfit.engine.config import Config
@@ -9,6 +10,7 @@ from skillfit.engine.policy import Hit
 from skillfit.hosts.judge import Judged, judge
 from skillfit.hosts.verdict import Cause, Effect
 from skillfit.model.skill import Skill
+from skillfit.rules.base import Rule
 from skillfit.rules.hosts import host_rejects, with_host_names
 from skillfit.rules.registry import FILE_RULES, SKILL_RULES
 
@@ -71,11 +73,12 @@ def _is_accepted(effect: Effect, skill: Skill, config: Config) -> bool:
     names = _EXPLAINED_BY.get(effect.fault.cause, ())
     if config.hosts or not skill.entry or not (config.select is None or config.select.intersection(names)):
         return False
+    found: list[tuple[Rule[Any], Iterable[Problem]]]
     found = [(rule, rule.check(skill)) for rule in SKILL_RULES if rule.name in names]
-    found_in_file = [(rule, rule.check(skill.entry, skill)) for rule in FILE_RULES if rule.name in names]
+    found += [(rule, rule.check(skill.entry, skill)) for rule in FILE_RULES if rule.name in names]
     return any(
         _explains(Hit(rule, problem.file or skill.folder.entry, problem), effect, skill)
-        for rule, problems in (*found, *found_in_file)
+        for rule, problems in found
         for problem in problems
     )
 

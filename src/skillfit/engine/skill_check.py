@@ -1,8 +1,9 @@
 """Runs the rules on one skill."""
 
 import os
+import sys
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from skillfit.core.findings import Finding, Location, Problem, Severity
@@ -23,7 +24,7 @@ from skillfit.rules.registry import COLLECTION_RULES, FILE_RULES, RULES, SKILL_R
 from skillfit.rules.suppression import suppression_unused
 
 MAX_FINDINGS = 500  # of one rule and severity in one file; the last says how many more there are
-_MAX_COUNTED = 10_000  # of its own severity, after which a rule leaves the file: nothing graver can follow
+_MAX_COUNTED = 10_000
 
 _COLLECTION_RULE_NAMES = frozenset(rule.name for rule in COLLECTION_RULES)
 
@@ -43,34 +44,86 @@ class Checked(NamedTuple):
     deferred: list[Deferred]
 
 
+def check_together(checks: Sequence["SkillCheck"]) -> list[Checked]:
+    """Check a few skills, one step at a time for all of them.
+
+    A step that runs many times in a row keeps its code in the processor's caches, which saves a seventh of the time.
+    """
+    _apply_rules(checks)
+    for check in checks:
+        judge(check.skill, check.config.hosts)
+    return [check.finish() for check in checks]
+
+
+def fixable_hits(skill: Skill, config: Config) -> list[Hit]:
+    """Every problem that counts and has a fix, however many there are."""
+    check = SkillCheck(skill, config, most=sys.maxsize)
+    _apply_rules([check])
+    return [hit for hit in check.hits if hit.problem.fix]
+
+
+def _apply_rules(checks: Sequence["SkillCheck"]) -> None:
+    files = [
+        (check, document)
+        for check in checks
+        for document in check.skill.documents
+        if (document.data or document is check.skill.entry)
+        and document.path not in check.skill.folder.repeats
+    ]
+    for rule in SKILL_RULES:
+        for check in checks:
+            check.apply(rule, check.skill.folder.entry, check.skill)
+    for file_rule in FILE_RULES:
+        for check, document in files:
+            check.apply(file_rule, document.path, document, check.skill)
+
+
 class SkillCheck:
     """One skill under one config."""
 
-    def __init__(self, skill: Skill, config: Config) -> None:
+    def __init__(self, skill: Skill, config: Config, most: int = _MAX_COUNTED) -> None:
         self.skill = skill
         self.config = config
+        self.hits: list[Hit] = []  # the problems that count, so far
+        self._most = most
         self._suppressor = Suppressor()
 
     def run(self) -> Checked:
-        hits = with_hosts(self.skill, self.config, self.hits(), self.counts)
-        findings = self._findings(hits)
+        return check_together([self])[0]
+
+    def apply(self, rule: Rule[Any], file: str, *inputs: object) -> None:
+        """Run a rule, if the config does. One that fails on an input fails the run, but does not end it."""
+        if not self.config.runs(rule.name):
+            return
+        kept: dict[Severity, int] = {}
+        try:
+            for problem in rule.check(*inputs):
+                hit = Hit(rule, file if problem.file is None else problem.file, problem)
+                severity = problem.severity or rule.severity
+                if kept.get(severity) == self._most:
+                    if severity is rule.severity:
+                        break  # nothing graver can follow
+                elif self.counts(hit):
+                    self.hits.append(hit)
+                    kept[severity] = kept.get(severity, 0) + (hit.file == file)
+        except Exception as error:
+            if os.environ.get("SKILLFIT_DEBUG"):
+                raise
+            message = f"skillfit's rule {rule.name} failed on this file with {type(error).__name__}"
+            help_ = "this is a bug in skillfit; set SKILLFIT_DEBUG=1 to see where"
+            self.hits.append(Hit(file_unreadable, file, Problem(FILE_START, message, help_)))
+
+    def finish(self) -> Checked:
+        """Turn the hits into findings, with the hosts that they break and the comments that none needed."""
+        findings = self._findings(with_hosts(self.skill, self.config, self.hits, self.counts))
         deferred = []
         for document, comment in self._unused_comments():
-            unused = self._findings(self._unused_hits(document, comment))
+            unused = self._unused_findings(document, comment)
             if comment.rule in _COLLECTION_RULE_NAMES and document is self.skill.entry:
                 deferred.append(Deferred(comment, tuple(unused)))
             else:
                 findings += unused
         return Checked(summarise(self.skill, self.config), findings, deferred)
-
-    def hits(self) -> Iterator[Hit]:
-        """The problems that count, from every rule that the config runs."""
-        skill, runs = self.skill, self.config.runs
-        yield from self._run([rule for rule in SKILL_RULES if runs(rule.name)], skill.folder.entry, skill)
-        file_rules = [rule for rule in FILE_RULES if runs(rule.name)]
-        for document in skill.documents:
-            if (document.data or document is skill.entry) and document.path not in skill.folder.repeats:
-                yield from self._run(file_rules, document.path, document, skill)
 
     def counts(self, hit: Hit) -> bool:
         """Whether neither the config nor a comment silences a problem."""
@@ -80,34 +133,16 @@ class SkillCheck:
             return False
         return not is_waived(self.config, name, hit.problem.subject, self.skill.folder, hit.file)
 
-    def _run(self, rules: Iterable[Rule[Any]], file: str, *inputs: object) -> Iterator[Hit]:
-        """A rule that fails on one input fails the run, but does not end it."""
-        for rule in rules:
-            gravest = 0
-            try:
-                for problem in rule.check(*inputs):
-                    hit = Hit(rule, file if problem.file is None else problem.file, problem)
-                    if self.counts(hit):
-                        yield hit
-                        gravest += hit.file == file and problem.severity in (None, rule.severity)
-                        if gravest == _MAX_COUNTED:
-                            break
-            except Exception as error:
-                if os.environ.get("SKILLFIT_DEBUG"):
-                    raise
-                message = f"skillfit's rule {rule.name} failed on this file with {type(error).__name__}"
-                help_ = "this is a bug in skillfit; set SKILLFIT_DEBUG=1 to see where"
-                yield Hit(file_unreadable, file, Problem(FILE_START, message, help_))
-
     def _unused_comments(self) -> Iterator[tuple[Document, Suppression]]:
         for document in () if self.config.isolated else self.skill.documents:
             if document.path not in self.skill.folder.repeats:
                 yield from ((document, comment) for comment in self._suppressor.unused(document))
 
-    def _unused_hits(self, document: Document, comment: Suppression) -> Iterator[Hit]:
-        could_fire = comment.rule not in RULES or self.config.runs(comment.rule)
-        if could_fire and self.config.runs(suppression_unused.name):
-            yield from self._run([suppression_unused], document.path, comment.span, comment.rule, RULES)
+    def _unused_findings(self, document: Document, comment: Suppression) -> list[Finding]:
+        before = len(self.hits)
+        if comment.rule not in RULES or self.config.runs(comment.rule):
+            self.apply(suppression_unused, document.path, comment.span, comment.rule, RULES)
+        return self._findings(self.hits[before:])
 
     def _findings(self, hits: Iterable[Hit]) -> list[Finding]:
         findings: list[Finding] = []

@@ -3,6 +3,8 @@
 import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import chain
 from typing import TypeVar
 
 from skillfit.core.errors import SkillfitError
@@ -13,6 +15,7 @@ Progress = Callable[[int, int], None]  # how many are done, of how many
 
 _ITEMS_PER_WORKER = 150  # with fewer, starting a process costs more than it saves
 _MAX_AUTOMATIC_WORKERS = 16
+_BATCH_ITEMS = 32
 
 
 def available_cores() -> int:
@@ -26,11 +29,27 @@ def map_in_order(
     progress: Progress | None = None,
 ) -> Iterator[Result]:
     """`work` on each item. With `jobs` None, the amount of work decides how many processes run."""
+    return map_batches(partial(_on_each, work), items, jobs, progress)
+
+
+def _on_each(work: Callable[[Item], Result], batch: Sequence[Item]) -> list[Result]:
+    return [work(item) for item in batch]
+
+
+def map_batches(
+    work: Callable[[Sequence[Item]], list[Result]],
+    items: Sequence[Item],
+    jobs: int | None = 1,
+    progress: Progress | None = None,
+) -> Iterator[Result]:
+    """As `map_in_order`, for work that takes several items at a time and gives a result for each."""
     if jobs is None:
         jobs = min(available_cores(), _MAX_AUTOMATIC_WORKERS, len(items) // _ITEMS_PER_WORKER)
-    jobs = min(jobs, len(items))
-    results = _in_processes(work, items, jobs) if jobs > 1 else map(work, items)
-    for done, result in enumerate(results, 1):
+    jobs = max(1, min(jobs, len(items)))
+    size = max(1, min(_BATCH_ITEMS, len(items) // (jobs * 4)))
+    batches = [items[start : start + size] for start in range(0, len(items), size)]
+    results = _in_processes(work, batches, jobs) if jobs > 1 else map(work, batches)
+    for done, result in enumerate(chain.from_iterable(results), 1):
         if progress:
             progress(done, len(items))
         yield result
@@ -49,7 +68,7 @@ def _in_processes(work: Callable[[Item], Result], items: Sequence[Item], jobs: i
         yield from map(work, items)
         return
     try:
-        yield from pool.map(work, items, chunksize=max(1, min(32, len(items) // (jobs * 4))))
+        yield from pool.map(work, items)
     except BrokenProcessPool as error:
         raise SkillfitError(
             "a worker process was killed, perhaps for lack of memory; try --jobs 1"

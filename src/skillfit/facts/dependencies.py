@@ -97,12 +97,12 @@ def _is_hyphenated(beyond: bytes) -> bool:
 
 def _in_fence(block: Block) -> Iterator[Mention]:
     if block.language in SHELL_LANGUAGES:
-        yield Mention(block.runs[0].start if block.runs else block.start, "command", block.language)
+        yield Mention(block.runs[0][0] if block.runs else block.start, "command", block.language)
     elif block.language in _PYTHON_LANGUAGES or block.language in _SCRIPT_LANGUAGES:
         imports = _python_imports if block.language in _PYTHON_LANGUAGES else _script_imports
-        for run in block.runs:
-            if "import" in run.text or "require" in run.text or "from" in run.text:
-                yield from (Mention(run.start + at, "package", name) for at, name in imports(run.text))
+        for start, code, _ in block.runs:
+            if "import" in code or "require" in code or "from" in code:
+                yield from (Mention(start + at, "package", name) for at, name in imports(code))
 
 
 def _python_imports(code: str) -> Iterator[tuple[int, str]]:

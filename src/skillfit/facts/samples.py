@@ -1,6 +1,7 @@
 """Text that shows what the agent should produce. Its paths and dates are the user's, not the skill's."""
 
 import re
+from functools import lru_cache
 
 from skillfit.model.document import Document
 from skillfit.syntax.markdown import heading_text
@@ -23,11 +24,13 @@ _SAMPLE_BLOCK = (
 _LINE_REACH = 400
 
 
+@lru_cache(maxsize=256)
 def is_template_file(path: str) -> bool:
     """Whether a file's path marks it as something to copy into the user's project."""
     return re.search(_TEMPLATE_FILE, path) is not None
 
 
+@lru_cache(maxsize=256)
 def is_sample_file(path: str) -> bool:
     """Whether a file's path marks it as a template or an example."""
     return is_template_file(path) or re.search(_EXAMPLE_FILE, path) is not None

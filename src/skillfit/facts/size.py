@@ -15,10 +15,6 @@ def word_count(text: str) -> int:
     return len(text.split())
 
 
-def estimated_tokens(text: str) -> int:
-    return tokens_of(len(text.encode(errors="replace")), word_count(text))
-
-
 def tokens_of(size: int, words: int) -> int:
     """A token for every four UTF-8 bytes, and at least one a word."""
     return max(-(-size // 4), words)

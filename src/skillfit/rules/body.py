@@ -8,11 +8,11 @@ from skillfit.core.spans import Span, line_at
 from skillfit.core.text import plural, quoted, series, shorten
 from skillfit.facts.fences import open_fence
 from skillfit.facts.scan import Pattern
+from skillfit.facts.sections import largest_sections
 from skillfit.facts.size import line_count
 from skillfit.model.document import Document
 from skillfit.model.skill import Skill
 from skillfit.rules.base import file_rule, skill_rule
-from skillfit.syntax.markdown import heading_text
 
 _CONFLICT_MARKER = Pattern(r"(?m)^(?:<<<<<<<|>>>>>>>)(?: [^\n]*)?$", gate="<<<<<<<|>>>>>>>")
 _EDIT_FORMAT_LABELS = (b"SEARCH", b"REPLACE", b"ORIGINAL", b"UPDATED")  # prompts borrow the markers
@@ -28,7 +28,7 @@ def body_lines(skill: Skill) -> Iterator[Problem]:
     """
     if skill.entry and (lines := line_count(skill.entry.data)) >= skill.limits.body_lines:
         message = f"the file has {lines:,} lines; keep it under {skill.limits.body_lines:,}"
-        yield Problem(_first_body_line(skill.entry), message, _what_to_move(skill.entry), measure=lines)
+        yield Problem(_first_body_line(skill.entry), message, skill.entry.fact(_what_to_move), measure=lines)
 
 
 @skill_rule("body-size", Severity.WARNING)
@@ -43,7 +43,7 @@ def body_size(skill: Skill) -> Iterator[Problem]:
         severity = Severity.NOTE if line_count(entry.data) >= skill.limits.body_lines else Severity.WARNING
         message = f"the file has {len(entry.text):,} characters; keep it within {limit:,}"
         yield Problem(
-            _first_body_line(entry), message, _what_to_move(entry), severity, measure=len(entry.text)
+            _first_body_line(entry), message, entry.fact(_what_to_move), severity, measure=len(entry.text)
         )
 
 
@@ -58,18 +58,12 @@ def _first_text(entry: Document) -> int | None:
 
 
 def _what_to_move(entry: Document) -> str:
-    """Names the largest sections, at the highest heading level that divides the file."""
-    headings = entry.markdown.headings
-    levels = sorted(heading.level for heading in headings)
-    if len(levels) < 2:
+    named = [
+        f"{quoted(shorten(title, 40))} ({plural(line_count(entry.data[start:end]), 'line')})"
+        for title, (start, end) in largest_sections(entry, _SECTIONS_NAMED)
+    ]
+    if not named:
         return "move detail into files under references/, and link to them"
-    tops = [heading for heading in headings if heading.level <= levels[1]]
-    ends = [heading.start for heading in tops[1:]] + [len(entry.data)]
-    largest = sorted(zip(tops, ends, strict=True), key=lambda section: section[0].start - section[1])
-    named = []
-    for top, end in largest[:_SECTIONS_NAMED]:
-        title, lines = heading_text(entry.data, top), line_count(entry.data[top.start : end])
-        named.append(f"{quoted(shorten(title, 40))} ({plural(lines, 'line')})")
     return f"move sections into files under references/; the largest are {series(named)}"
 
 

@@ -106,7 +106,8 @@ def name_duplicate(skills: Sequence[Summary]) -> Iterator[Clash]:
         for skill in sorted(namesakes, key=lambda skill: skill.folder.name != name) if namesakes[1:] else ():
             owner = owners.setdefault(skills_root(skill.folder), skill)
             if owner is not skill:
-                message = f"{owner.folder.shown(owner.folder.entry)} is also named {quoted(name)}, so a host keeps only one"
+                other = owner.folder.shown(owner.folder.entry)
+                message = f"{other} is also named {quoted(name)}, so a host keeps only one"
                 effects = collision_effects(skill, owner)
                 yield Clash(
                     skill,

@@ -51,7 +51,9 @@ def reference_depth(skill: Skill) -> Iterator[Problem]:
     direct = skill.fact(_named_by_entry) | {
         link.path for link in entry.fact(local_links) if not link.is_image
     }
-    chains = {path: (entry.path, path) for path in sorted(direct) if path != entry.path}
+    chains: dict[str, tuple[str, ...]] = {
+        path: (entry.path, path) for path in sorted(direct) if path != entry.path
+    }
     queue = deque(chains)
     while queue:
         document = skill.document(queue.popleft())

@@ -14,7 +14,7 @@ from skillfit.core.spans import Span
 # A table's cells make a fifth of all events, and its rows read as a paragraph give the same links and code.
 _PARSER = pyromark.Markdown(options=pyromark.Options.ENABLE_FOOTNOTES)
 _TABLE_PARSER = pyromark.Markdown(options=pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_FOOTNOTES)
-_LEVELS = {f"H{level}": level for level in range(1, 7)}
+HEADING_LEVELS = {f"H{level}": level for level in range(1, 7)}
 
 
 class Link(NamedTuple):
@@ -120,7 +120,7 @@ def parse_markdown(data: bytes, start: int = 0) -> Markdown:
 
 def _fold_tag(found: Markdown, tag: dict[str, Any], start: int, end: int) -> None:
     if "Heading" in tag:
-        found.headings.append(Heading(start, end, _LEVELS[tag["Heading"]["level"]]))
+        found.headings.append(Heading(start, end, HEADING_LEVELS[tag["Heading"]["level"]]))
     elif "CodeBlock" in tag:
         kind = tag["CodeBlock"]
         found.code_blocks.append(CodeBlock(start, end, None if kind == "Indented" else kind["Fenced"]))

@@ -6,19 +6,14 @@
 from typing import Any, Literal, NamedTuple
 
 from skillfit.core.spans import Span
-from skillfit.syntax.markdown import events, language_of
+from skillfit.syntax.markdown import HEADING_LEVELS, events, language_of
 
 BlockKind = Literal["paragraph", "heading", "cell", "code"]
+# A stretch of text: where it starts, its text, and whether it is inline code. Escapes and entities are resolved,
+# and a line break is a space. There is one for every few words, so it is a bare tuple.
+Run = tuple[int, str, bool]
 
 _INLINE = frozenset(("Emphasis", "Strong", "Strikethrough", "Link", "Image"))
-
-
-class Run(NamedTuple):
-    """A stretch of text. Escapes and entities are resolved, and a line break is a space."""
-
-    start: int
-    text: str
-    is_code: bool = False  # inline code
 
 
 class Item:
@@ -32,98 +27,84 @@ class Item:
         self.parent = parent
 
 
-class Block(NamedTuple):
+class Block:
     """A paragraph, heading, table cell or code block. Link targets and HTML are left out."""
 
-    kind: BlockKind
-    start: int
-    runs: list[Run]
-    item: Item | None
-    is_quoted: bool
-    level: int = 0  # of a heading
-    language: str = ""  # of a fenced code block
+    __slots__ = ("item", "kind", "language", "level", "runs", "start")
+
+    def __init__(
+        self, kind: BlockKind, start: int, item: Item | None, level: int = 0, language: str = ""
+    ) -> None:
+        self.kind = kind
+        self.start = start
+        self.item = item
+        self.level = level  # of a heading
+        self.language = language  # of a fenced code block
+        self.runs: list[Run] = []
 
     @property
     def text(self) -> str:
-        return "".join([run.text for run in self.runs])
+        return "".join([text for _, text, _ in self.runs])
 
 
 class Prose(NamedTuple):
     blocks: list[Block]
     items: list[Item]
-    html: list[Run]  # the lines of HTML blocks, comments included
 
 
 def parse_prose(data: bytes, start: int = 0) -> Prose:
     """Fold the body that starts at `start`."""
-    fold = _Fold()
+    prose = Prose([], [])
+    block: Block | None = None
+    item: Item | None = None
+    lists: list[bool] = []  # whether each open list is ordered
     for event, where in events(data, start, tables=True):
-        if "End" in event:
-            fold.close(event["End"])
-            continue
-        offset = start + where["start"]
         if "Text" in event:
-            fold.add(Run(offset, event["Text"]))
+            run = start + where["start"], event["Text"], False
+        elif "End" in event:
+            tag = event["End"]
+            if tag.__class__ is dict:
+                block = None
+                if "List" in tag:
+                    lists.pop()
+            elif tag not in _INLINE:
+                block, item = None, item.parent if item and tag == "Item" else item
+            continue
         elif "Start" in event:
-            fold.open(event["Start"], offset, start + where["end"])
+            tag = event["Start"]
+            if tag == "Item":
+                block, item = None, Item(Span(start + where["start"], start + where["end"]), lists[-1], item)
+                prose.items.append(item)
+            elif (name := tag if tag.__class__ is str else next(iter(tag))) not in _INLINE:
+                if name == "List":
+                    lists.append(tag[name] is not None)
+                if block := _opened(name, tag, start + where["start"], item):
+                    prose.blocks.append(block)
+            continue
         elif "Code" in event:
-            fold.add(Run(offset, event["Code"], True))
-        elif event in ("SoftBreak", "HardBreak"):
-            fold.add(Run(offset, " "))
-        elif "Html" in event:
-            fold.prose.html.append(Run(offset, event["Html"]))
-        elif "InlineHtml" in event and event["InlineHtml"][:3].lower() == "<br":
-            fold.add(Run(offset, " "))
-    return fold.prose
+            run = start + where["start"], event["Code"], True
+        elif _is_line_break(event):
+            run = start + where["start"], " ", False
+        else:
+            continue
+        if block is None:  # a paragraph starts with its first text, as a tight list item has no tag for one
+            prose.blocks.append(block := Block("paragraph", run[0], item))
+        block.runs.append(run)
+    return prose
 
 
-class _Fold:
-    def __init__(self) -> None:
-        self.prose = Prose([], [], [])
-        self.runs: list[Run] | None = None
-        self.item: Item | None = None
-        self.lists: list[bool] = []
-        self.quotes = 0
+def _opened(name: str, tag: Any, start: int, item: Item | None) -> Block | None:
+    if name == "TableCell":
+        return Block("cell", start, item)
+    if name == "Heading":
+        return Block("heading", start, item, level=HEADING_LEVELS[tag[name]["level"]])
+    if name == "CodeBlock":
+        language = "" if tag[name] == "Indented" else language_of(tag[name]["Fenced"])
+        return Block("code", start, item, language=language)
+    return None
 
-    def add(self, run: Run) -> None:
-        # The text of a tight list item comes with no paragraph around it.
-        runs = self._begin("paragraph", run.start) if self.runs is None else self.runs
-        runs.append(run)
 
-    def open(self, tag: Any, start: int, end: int) -> None:
-        name = tag if tag.__class__ is str else next(iter(tag))
-        if name in _INLINE:
-            return
-        self.runs = None
-        if name == "Item":
-            self.item = Item(Span(start, end), self.lists[-1], self.item)
-            self.prose.items.append(self.item)
-        elif name == "TableCell":
-            self._begin("cell", start)
-        elif name == "Heading":
-            self._begin("heading", start, level=int(tag[name]["level"][1]))
-        elif name == "CodeBlock":
-            self._begin(
-                "code", start, language="" if tag[name] == "Indented" else language_of(tag[name]["Fenced"])
-            )
-        elif name == "List":
-            self.lists.append(tag[name] is not None)
-        elif name == "BlockQuote":
-            self.quotes += 1
-
-    def close(self, tag: Any) -> None:
-        name = tag if tag.__class__ is str else next(iter(tag))
-        if name in _INLINE:
-            return
-        self.runs = None
-        if name == "Item" and self.item:
-            self.item = self.item.parent
-        elif name == "List":
-            self.lists.pop()
-        elif name == "BlockQuote":
-            self.quotes -= 1
-
-    def _begin(self, kind: BlockKind, start: int, level: int = 0, language: str = "") -> list[Run]:
-        self.runs = []
-        self.prose.blocks.append(Block(kind, start, self.runs, self.item, self.quotes > 0, level, language))
-        return self.runs
+def _is_line_break(event: Any) -> bool:
+    return event in ("SoftBreak", "HardBreak") or (
+        "InlineHtml" in event and event["InlineHtml"][:3].lower() == "<br"
+    )
