@@ -231,3 +231,21 @@ def test_the_bullets_of_a_guide_say_where_things_belong(description, level):
 )
 def test_a_description_may_promise_code(description, level):
     assert str(verdict_of("Think first, and keep each part small.", description=description).level) == level
+
+
+@pytest.mark.parametrize(
+    ("description", "body", "level"),
+    [
+        ("Use when editing theme files.", "Think first, and keep each part small.", "high"),
+        (
+            "Theme help.",
+            "Small edits are best. Name the seam before editing. Each modified part gets a look.",
+            "high",
+        ),
+        ("Theme help.", "Small edits are best.", "safe"),
+        ("Theme help.", "Never edit a theme. Do not modify its parts. Do not make changes at all.", "safe"),
+        ("Tightens prose. Use when editing an essay.", "Think first, and keep each part small.", "safe"),
+    ],
+)
+def test_a_skill_that_is_all_about_edits_is_not_safe(description, body, level):
+    assert str(verdict_of(body, description=description).level) == level

@@ -8,6 +8,7 @@ from skillfit.classify.bundle import Bundle, grammar_of, may_be_script
 from skillfit.classify.code import RUNTIMES, Act, read_code
 from skillfit.classify.cues import HEADING_ROLES
 from skillfit.classify.doubts import settled
+from skillfit.classify.editing import editing_place
 from skillfit.classify.effects import Effect, effect, service_use
 from skillfit.classify.invocations import is_script_path
 from skillfit.classify.orders import SOURCE_CODE
@@ -47,6 +48,7 @@ class Survey:
         self._note_promises()
         while self._waiting:
             self._read_file(self._waiting.popleft(), "ordered")
+        self._note_editing()
         for path in skill.folder.files[: skill.limits.skill_files]:
             is_page = thorough and suffix_of(path) in MARKDOWN_SUFFIXES and not is_paperwork(path)
             if path not in self._reached and (is_page or may_be_script(path)):
@@ -89,9 +91,21 @@ class Survey:
         if self._manner.promises_service and not any(found.uses_service for found in ordered):
             promised.append(service_use("an outside service", writes=False))
         if promised and not self.page.outline.is_minimal:
-            description = self._skill.header.text("description")  # a record keeps its own outside the text
-            promise = Act(description.span.start if description else 0, tuple(promised))
-            self._note(self.page.document, promise, "ordered")
+            self._note(self.page.document, Act(self._description_start, tuple(promised)), "ordered")
+
+    def _note_editing(self) -> None:
+        """A skill that is all about edits is not called safe for want of an order to make one."""
+        if any(not found.illustrative for found in self._found.values()):
+            return
+        place = editing_place(self.page.outline, self._manner.summary)
+        if place is not None and not self.page.outline.is_minimal:
+            act = Act(place or self._description_start, (effect("file-write", "edits that it guides"),))
+            self._note(self.page.document, act, "ordered")
+
+    @property
+    def _description_start(self) -> int:
+        description = self._skill.header.text("description")  # a record keeps its own outside the text
+        return description.span.start if description else 0
 
     def _read_page(self, page: Page, reach: Stance) -> None:
         document = page.document
