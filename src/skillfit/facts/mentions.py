@@ -22,7 +22,7 @@ _IN_THE_USERS_PROJECT = rb"(?i)\b(?:your|their|user's (?:project|repo|repository
 _TO_BE_MADE = rb"(?i)\b(?:create|write|save|generate)s?\b[^.,:`\n]{0,30}`(?:\./)?$"
 _NOT_ITS_OWN_BEFORE = (
     rb"(?i)\b(?:creat|writ|sav|generat|add|output|produc|emit|stor|put|plac|scaffold|mov|extract|split)\w*\b"
-    rb"(?:[^.]|\.\w)*$|\b(?:your|their|if|no|form)\b[^.]{0,40}$|(?:'s|\bskill|\ban?)\W*$|\xe2\x86\x92 `$"
+    rb"(?:[^.]|\.\w)*$|\b(?:your|their|if|no|form)\b[^.]{0,40}$|(?:'s|`'|\bskill|\ban?)\W*$|\xe2\x86\x92 `$"
 )
 _NOT_ITS_OWN_AFTER = (
     rb"(?i)`?[^\n`]{0,60}(?:coming soon|planned|if (?:it exists|present))"

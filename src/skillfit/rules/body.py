@@ -111,6 +111,8 @@ def fence_unclosed(document: Document, skill: Skill) -> Iterator[Problem]:
         return
     loss = f", so the last {plural(fence.lines, 'line')} of the file read as code" if fence.lines > 1 else ""
     help_ = "add the closing fence" if fence.lines else "delete it"
+    if fence.lines and not fence.span.of(document.data).strip("`~ "):
+        help_ += "; if this was meant to be one, add the opening fence"
     if fence.nested:
         line = document.position(fence.nested.start)[0]
         help_ = (

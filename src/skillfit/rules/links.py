@@ -72,9 +72,17 @@ def _points_into_users_project(link: LocalLink, document: Document, skill: Skill
     is_own = folder in BUNDLE_FOLDERS or folder in skill.subfolders or link.path.endswith("/SKILL.md")
     if is_own:
         return False
+    if _ends_a_lost_sample(document, link.span.end):
+        return True
     if re.search(_SENDS_THE_READER, document.data[max(0, link.span.start - 120) : link.span.start]):
         return is_in_quoted_sample(document, link.span.start)
     return is_sample_file(document.path) or is_in_sample(document, link.span.start)
+
+
+def _ends_a_lost_sample(document: Document, offset: int) -> bool:
+    """Whether a bare fence directly follows a link's paragraph: it closes a sample whose opening fence is gone."""
+    paragraph, blank_line, _ = document.data[offset : offset + 1000].partition(b"\n\n")
+    return bool(blank_line) and paragraph.endswith(b"\n```") and paragraph.count(b"```") == 1
 
 
 def _missing_mentions(document: Document, skill: Skill, reported: set[str]) -> Iterator[Problem]:
