@@ -129,3 +129,9 @@ def test_a_number_too_large_for_toml_is_refused(tree, run):
     tree({"demo/SKILL.md": skill_md(), "own.toml": f"[limits]\nfetch-seconds = {'9' * 400}\n"})
     outcome = run("check", "--config", "own.toml")
     assert (outcome.code, outcome.err) == (2, "skillfit: own.toml: `limits.fetch-seconds` is too large\n")
+
+
+def test_strict_holds_a_file_to_500_lines_however_short_they_are(tree, run):
+    tree({"a/SKILL.md": skill_md("a", "Go.\n" * 495), "b/SKILL.md": skill_md("b", "Go.\n" * 496)})
+    assert [run("check", path, "--strict").code for path in "ab"] == [0, 1]
+    assert run("check", "b", "--fail-on", "warning").code == 0

@@ -130,5 +130,5 @@ def test_a_long_file_is_told_its_largest_sections(tree, run):
     tree({"demo/SKILL.md": skill_md(body=body + "## Rest\n" + "Two.\n" * 99)})
     assert (
         "the largest are `The long one` (405 lines), `Rest` (100 lines) and `Short` (2 lines)"
-        in run("check").out
+        in run("check", "--notes").out
     )

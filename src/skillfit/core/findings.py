@@ -51,6 +51,7 @@ class Problem(NamedTuple):
     subject: str = ""  # the key, word or target at fault: what `[allow]` names and reports group by
     measure: int | None = None  # a size; a baseline lets the finding back when it grows
     hosts: tuple[HostEffect, ...] = ()
+    is_firm: bool = False  # it breaks a stated limit, so `--strict` makes it an error even from a note
 
 
 class Excerpt(NamedTuple):

@@ -24,9 +24,12 @@ def is_waived(config: Config, rule: str, subject: str, folder: SkillFolder, file
     return bool(config.per_path_ignores) and config.ignores_at(rule, os.path.join(folder.location, file))
 
 
-def severity_of(config: Config, rule: Rule[Any], graded: Severity | None) -> Severity:
+def severity_of(
+    config: Config, rule: Rule[Any], graded: Severity | None, *, is_firm: bool = False
+) -> Severity:
     """A configured severity holds for all of a rule's findings, and `strict` does not alter it."""
     if rule.name in config.severity:
         return config.severity[rule.name]
     severity = graded or rule.severity
-    return Severity.ERROR if config.strict and rule.structural and severity is Severity.WARNING else severity
+    is_raised = config.strict and rule.structural and (is_firm or severity is Severity.WARNING)
+    return Severity.ERROR if is_raised else severity

@@ -169,7 +169,7 @@ class SkillCheck:
         message, help_, subject = (scrub(text, document) if document else mask(text) for text in wording)
         return Finding(
             rule.name,
-            severity_of(self.config, rule, problem.severity),
+            severity_of(self.config, rule, problem.severity, is_firm=problem.is_firm),
             locate(document, problem.span, path) if document else Location(path),
             message,
             help_,

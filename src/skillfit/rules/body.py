@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from skillfit.core.findings import Problem, Severity
+from skillfit.core.limits import DEFAULT_LIMITS
 from skillfit.core.spans import Span, line_at
 from skillfit.core.text import plural, quoted, series, shorten
 from skillfit.facts.fences import open_fence
@@ -17,6 +18,7 @@ from skillfit.rules.base import file_rule, skill_rule
 _CONFLICT_MARKER = Pattern(r"(?m)^(?:<<<<<<<|>>>>>>>)(?: [^\n]*)?$", gate="<<<<<<<|>>>>>>>")
 _EDIT_FORMAT_LABELS = (b"SEARCH", b"REPLACE", b"ORIGINAL", b"UPDATED")  # prompts borrow the markers
 _SECTIONS_NAMED = 3
+_PLAINLY_LONG = 600
 
 
 @skill_rule("body-lines", Severity.WARNING, structural=True)
@@ -24,11 +26,18 @@ def body_lines(skill: Skill) -> Iterator[Problem]:
     """`SKILL.md` has 500 lines or more, frontmatter included.
 
     The whole file enters the context each time the skill is used. Anthropic's guidance is to stay under 500 lines
-    and to move detail into files that the agent opens on demand. No host enforces it.
+    and to move detail into files that the agent opens on demand. No host enforces it. Few maintainers
+    would split a file of under 600 lines and at most 20,000 characters, so that is a note, unless the config
+    sets another limit. Under `--strict` it is an error from 500 lines on.
     """
-    if skill.entry and (lines := line_count(skill.entry.data)) >= skill.limits.body_lines:
-        message = f"the file has {lines:,} lines; keep it under {skill.limits.body_lines:,}"
-        yield Problem(_first_body_line(skill.entry), message, skill.entry.fact(_what_to_move), measure=lines)
+    entry, limits = skill.entry, skill.limits
+    if entry and (lines := line_count(entry.data)) >= limits.body_lines:
+        is_slight = limits.body_lines == DEFAULT_LIMITS.body_lines and lines < _PLAINLY_LONG
+        severity = Severity.NOTE if is_slight and len(entry.text) <= limits.body_characters else None
+        message = f"the file has {lines:,} lines; keep it under {limits.body_lines:,}"
+        yield Problem(
+            _first_body_line(entry), message, entry.fact(_what_to_move), severity, measure=lines, is_firm=True
+        )
 
 
 @skill_rule("body-size", Severity.WARNING)

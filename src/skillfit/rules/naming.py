@@ -49,7 +49,8 @@ def name_reserved(skill: Skill) -> Iterator[Problem]:
     """`name` contains `anthropic` or `claude`.
 
     Upload to claude.ai and the Skills API refuses these words in a name, even when the skill is about that
-    product. The description may use them freely.
+    product. The description may use them freely. A skill that is plainly about the product is seldom uploaded,
+    so that is a note, but still an error under `--strict` or `--host claude-upload`.
     """
     name, description = skill.header.text("name"), skill.header.text("description")
     word = name and reserved_word(name.text)
@@ -58,10 +59,12 @@ def name_reserved(skill: Skill) -> Iterator[Problem]:
     rest = slug(re.sub("(?i)claude(?:-code|-md)?|anthropic", "", name.text))
     message = f"the name holds `{word}`, which claude.ai and the Skills API refuse on upload"
     advice = "name it for what it does" + (f", such as {quoted(rest)}" if "-" in rest else "")
-    if description and word in description.text.lower():
+    is_about_it = description is not None and word in description.text.lower()
+    if is_about_it:
         message += f", though the skill is plainly about {word.title()}"
         advice += f", and leave {word.title()} to the description"
-    yield Problem(name.span, message, advice, subject=name.text)
+    severity = Severity.NOTE if is_about_it else None
+    yield Problem(name.span, message, advice, severity, subject=name.text, is_firm=True)
 
 
 @skill_rule("name-folder-mismatch", Severity.WARNING, fix="unsafe")
