@@ -173,6 +173,8 @@ def _weighed(outline: Outline, start: int, lead: str, orders: list[Order]) -> It
             yield start, found, "implied"
         elif not is_vague and not is_aside and _is_convention(role, lead, found):
             yield start, found, "probable"
+        elif not is_vague and role == "example" and not lead.strip() and found.kind == "file-write":
+            yield start, found, "probable"  # "Save as `x.md`", above the template for it
         elif not is_vague:
             yield start, found, "shown" if is_aside else "ordered"
         elif role == "steps" and is_numbered(lead) and not is_aside:
