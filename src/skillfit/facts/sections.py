@@ -1,7 +1,7 @@
 """The main sections of a long Markdown file, found without parsing all of it."""
 
 import re
-from itertools import accumulate
+from itertools import accumulate, islice
 from typing import NamedTuple
 
 from skillfit.core.spans import Span
@@ -9,6 +9,7 @@ from skillfit.model.document import Document
 from skillfit.syntax.markdown import heading_text, parse_markdown
 
 _HEADING_OR_FENCE = rb"\n(?:#|[ ]{0,3}(?:```|~~~))[^\n]*"
+_MOST_LINES = 50_000  # past these, the rest of the file counts as one section
 
 
 class Section(NamedTuple):
@@ -22,7 +23,9 @@ def largest_sections(document: Document, count: int) -> list[Section]:
     The parser gets only the lines that can be headings or fences, which is enough to tell one from the other.
     """
     data = document.data
-    lines = list(re.compile(_HEADING_OR_FENCE).finditer(data, max(0, document.body_start - 1)))
+    lines = list(
+        islice(re.compile(_HEADING_OR_FENCE).finditer(data, max(0, document.body_start - 1)), _MOST_LINES)
+    )
     skeleton = b"".join([line[0] for line in lines])
     starts = accumulate((len(line[0]) for line in lines), initial=1)
     in_file = dict(zip(starts, (line.start() + 1 for line in lines), strict=False))

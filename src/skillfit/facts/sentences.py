@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import accumulate, pairwise
 
+from skillfit.core.limits import MIB
 from skillfit.core.spans import Span
 from skillfit.facts.scan import Regex
 from skillfit.facts.secrets import mask
@@ -14,6 +15,7 @@ from skillfit.syntax.prose import Prose, parse_prose
 
 OPAQUE = "\x01"  # stands for each character of inline code or of a URL: no word, but not nothing either
 
+_READ_AT_EACH_END = MIB // 2
 _URL = re.compile(r"https?://[^\s\x01]*[^\s\x01.,;:!?)]")
 _TAG = r"</?[A-Za-z][\w-]*(?:[ \t][^<>\n]*)?/?>|<!--[^\n>]*-->"
 _LINE_AFTER_TAGS = Regex(rf"(?m)^ {{0,3}}((?:(?:{_TAG})[ \t]*)+)([^\n]*)")
@@ -83,8 +85,25 @@ class Sentences:
 
 
 def sentences(document: Document) -> Sentences:
-    untagged = _without_leading_tags(document)
-    return Sentences(parse_prose(untagged, document.body_start) if untagged else document.prose)
+    data = _without_leading_tags(document) or document.data
+    if gap := unread_middle(document):
+        data = data[: gap.start] + b"\n\n".ljust(gap.end - gap.start - 1) + b"\n" + data[gap.end :]
+    return Sentences(document.prose if data is document.data else parse_prose(data, document.body_start))
+
+
+def unread_middle(document: Document) -> Span | None:
+    """The part of a huge body that is left out. Both ends are read, since a rule's lateness matters."""
+    data, start = document.data, document.body_start
+    if len(data) - start <= 2 * _READ_AT_EACH_END + 8:
+        return None
+    return Span(_whole(data, start + _READ_AT_EACH_END), _whole(data, len(data) - _READ_AT_EACH_END))
+
+
+def _whole(data: bytes, offset: int) -> int:
+    """The offset, moved back to the start of its character."""
+    while data[offset] & 0xC0 == 0x80:
+        offset -= 1
+    return offset
 
 
 def _without_leading_tags(document: Document) -> bytes | None:

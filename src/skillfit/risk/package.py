@@ -6,7 +6,7 @@ from hashlib import sha256
 from skillfit.facts.dependencies import dependency_mentions
 from skillfit.facts.obligations import nested_conditionals, numbered_steps
 from skillfit.facts.secrets import mask
-from skillfit.facts.sentences import is_mostly_non_latin
+from skillfit.facts.sentences import is_mostly_non_latin, unread_middle
 from skillfit.model.document import Document
 from skillfit.model.skill import Skill
 from skillfit.risk.body import body_conditions
@@ -60,6 +60,9 @@ def assess(skill: Skill) -> Assessment:
 def _notices(skill: Skill, entry: Document) -> Iterator[str]:
     if is_mostly_non_latin(entry):
         yield _NOT_ENGLISH
+    if gap := unread_middle(entry):
+        first, last = (entry.position(offset)[0] for offset in gap)
+        yield f"The body is over 1 MiB, so the words of lines {first:,} to {last:,} were not read, only measured."
     findings = {CONTRACT_FILE} if skill.entry else {CONTRACT_FILE, entry.path}
     for fault in skill.faults:
         if fault.path not in findings:
