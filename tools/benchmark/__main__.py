@@ -58,11 +58,11 @@ def against_peers(work: Path, skills: list[Path], parts: list[str], rounds: int)
 
 
 def scaling(work: Path, rounds: int) -> None:
-    sizes = {"1k": (1_000, 5), "10k": (10_000, 5), "0.9mb": (1, 4_500), "9mb": (1, 45_000)}
+    sizes = {"1k": (1_000, 5), "10k": (10_000, 5), "small": (1, 550), "large": (1, 5_500)}
     for name, size in sizes.items():
         generate(work / name, *size)
     print("\nCPU seconds at two sizes, with one job\n")
-    print("| | 1,000 skills | 10,000 | Ratio | A 0.9 MB file | 9 MB | Ratio |\n|---|---|---|---|---|---|---|")
+    print("| | 1,000 skills | 10,000 | Ratio | A 0.1 MB file | 1 MB | Ratio |\n|---|---|---|---|---|---|---|")
     for name, command in COMMANDS.items():
         costs = medians({size: [*command, *ONE_JOB, size] for size in sizes}, work, rounds)
         few, many, small, large = (cost.cpu for cost in costs.values())

@@ -15,7 +15,7 @@ from skillfit.facts.secrets import masked_data
 from skillfit.model.document import Document
 from skillfit.syntax.markdown import CodeBlock, Markdown, parse_markdown
 
-MAX_PLACES = 5_000
+MAX_PLACES = 15_000
 _REACH = 300  # bytes that are looked at on either side of a place
 _LIST_REACH = 1500
 _WRAPPING_FENCES = ("markdown", "md", "prompt", "skill")

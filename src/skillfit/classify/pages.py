@@ -23,7 +23,7 @@ from skillfit.syntax.trees import TooComplexError
 from skillfit.syntax.yaml_nodes import Node
 
 MAX_CODE_BYTES = 2 * MIB  # of one file
-_COST_OF_A_SNIPPET = 200  # bytes, on top of its own
+_COST_OF_A_SNIPPET = 80  # bytes, on top of its own
 
 _PROMPT = re.compile(rb"(?m)^[ \t]*(?:\$|PS>) ")
 _TREE_OR_DIAGRAM = re.compile("[│├└┌→]".encode())
