@@ -45,7 +45,7 @@ class Store:
         self._clock = clock
         try:
             _create_privately(self._path)
-            with closing(sqlite3.connect(self._path, _BUSY_SECONDS)) as database:
+            with closing(sqlite3.connect(self._path, timeout=_BUSY_SECONDS)) as database:
                 _prepare(database, path)
         except OSError as error:
             raise SkillfitError(f"{path}: cannot hold the reports: {os_reason(error)}") from error
@@ -79,7 +79,7 @@ class Store:
     @contextmanager
     def _transaction(self) -> Iterator[sqlite3.Connection]:
         try:
-            with closing(sqlite3.connect(self._path, _BUSY_SECONDS)) as database, database:
+            with closing(sqlite3.connect(self._path, timeout=_BUSY_SECONDS)) as database, database:
                 database.executescript("PRAGMA synchronous = FULL; PRAGMA secure_delete = ON")
                 yield database
         except sqlite3.Error as error:
