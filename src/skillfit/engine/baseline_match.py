@@ -12,11 +12,10 @@ from skillfit.core.text import well_formed
 from skillfit.engine.baseline_file import Entry
 from skillfit.facts.secrets import mask
 from skillfit.model.skill import Skill
-from skillfit.rules.registry import COLLECTION_RULES
+from skillfit.rules.registry import COLLECTION_RULE_NAMES
 from skillfit.source.disk import is_within, repository_root
 from skillfit.source.targets import relative_label
 
-COLLECTION_RULE_NAMES = frozenset(rule.name for rule in COLLECTION_RULES)
 # These findings do not show the text at fault, so a new credential or hidden message would pass for the old one.
 _KNOWN_BY_CONTENT = ("secret", "invisible-character")
 

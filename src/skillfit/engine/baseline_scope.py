@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from functools import cache
 
 from skillfit.engine.baseline_file import Entry
-from skillfit.engine.baseline_match import COLLECTION_RULE_NAMES, Anchor
+from skillfit.engine.baseline_match import Anchor
 from skillfit.engine.config import DEFAULT_CONFIG
 from skillfit.engine.extent import Extent
-from skillfit.rules.registry import RULES
+from skillfit.rules.registry import COLLECTION_RULE_NAMES, RULES
 from skillfit.rules.suppression import suppression_unused
 from skillfit.source.disk import is_within, outermost, upwards
 from skillfit.source.folders import ENTRY

@@ -20,13 +20,11 @@ from skillfit.model.document import Document
 from skillfit.model.skill import Skill
 from skillfit.rules.base import Rule, Summary
 from skillfit.rules.files import file_unreadable
-from skillfit.rules.registry import COLLECTION_RULES, FILE_RULES, RULES, SKILL_RULES
+from skillfit.rules.registry import COLLECTION_RULE_NAMES, FILE_RULES, RULES, SKILL_RULES
 from skillfit.rules.suppression import suppression_unused
 
 MAX_FINDINGS = 500  # of one rule and severity in one file; the last says how many more there are
 _MAX_COUNTED = 10_000
-
-_COLLECTION_RULE_NAMES = frozenset(rule.name for rule in COLLECTION_RULES)
 
 
 class Deferred(NamedTuple):
@@ -119,7 +117,7 @@ class SkillCheck:
         deferred = []
         for document, comment in self._unused_comments():
             unused = self._unused_findings(document, comment)
-            if comment.rule in _COLLECTION_RULE_NAMES and document is self.skill.entry:
+            if comment.rule in COLLECTION_RULE_NAMES and document is self.skill.entry:
                 deferred.append(Deferred(comment, tuple(unused)))
             else:
                 findings += unused

@@ -25,6 +25,7 @@ from skillfit.rules.base import Rule, collection_rule, engine_rule, file_rule, s
 SKILL_RULES = tuple(skill_rule.rules)
 FILE_RULES = tuple(file_rule.rules)
 COLLECTION_RULES = tuple(collection_rule.rules)
+COLLECTION_RULE_NAMES = frozenset(rule.name for rule in COLLECTION_RULES)
 
 _ALL: list[Rule[Any]] = [*SKILL_RULES, *FILE_RULES, *COLLECTION_RULES, *engine_rule.rules]
 RULES = {rule.name: rule for rule in sorted(_ALL, key=lambda rule: rule.name)}
