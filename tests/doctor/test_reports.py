@@ -210,7 +210,12 @@ def test_a_stored_workspace_can_be_drawn_in_parts(tree, run):
     report = report_from(run("doctor", "--json").json)
     assert 'class="packages"' in page.fragment(report)
     assert 'class="packages"' not in page.fragment(report, with_packages=False)
-    assert "<h3>Tokens By Section</h3>" in page.fragment(report.of_package(report.packages[1]), 3)
+
+
+def test_a_fragment_takes_its_heading_level(tree, run):
+    tree({"SKILL.md": "---\nname: demo\ndescription: Trims cells.\n---\n# One\nTrim.\n# Two\nMerge.\n"})
+    report = report_from(run("doctor", "--json").json)
+    assert "<h3>Tokens By Section</h3>" in page.fragment(report, 3)
 
 
 PIECES = [

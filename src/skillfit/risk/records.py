@@ -265,11 +265,6 @@ class Report(NamedTuple):
         left = [package.assessment.score - package.assessment.editable_points for package in self.packages]
         return (self.score or 0) - max([*left, capped_sum(self.shape_issues)])
 
-    def of_package(self, package: Package) -> "Report":
-        """The report on one of its packages, as a simple skill."""
-        folder = package.assessment.entry.rpartition("/")[0] or "."
-        return Report(folder, self.source_kind, self.commit, simple_shape(folder, package), (package,))
-
     def ranked(self) -> list[Package]:
         """The packages, those most worth an author's time first."""
 
