@@ -9,8 +9,8 @@ from skillfit.core.text import quoted
 from skillfit.facts.emails import addresses, normal_address
 from skillfit.facts.invisible import by_line, described, invisible_runs
 from skillfit.facts.scripts import mixed_words, mixture
-from skillfit.facts.secrets import masked_data, secrets
-from skillfit.gates.faults import Fault, cited
+from skillfit.facts.secrets import cited, masked_data, secrets
+from skillfit.gates.faults import Fault
 from skillfit.gates.schema import AUTHOR
 from skillfit.gates.subject import Subject, is_text
 from skillfit.model.document import Document, suffix_of

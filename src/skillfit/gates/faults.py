@@ -1,11 +1,9 @@
-"""What a gate finds, and how a user's text is quoted in it."""
+"""The gates, and what one finds."""
 
 from typing import NamedTuple
 
 from skillfit.core.findings import RuleInfo, Severity
 from skillfit.core.spans import Span
-from skillfit.core.text import quoted
-from skillfit.facts.secrets import mask
 
 GATES = (
     RuleInfo("HYG1", Severity.ERROR, "The frontmatter fits the strict schema, and names the folder."),
@@ -28,8 +26,3 @@ class Fault(NamedTuple):
     message: str
     help: str
     severity: Severity = Severity.ERROR
-
-
-def cited(text: str) -> str:
-    """A user's text inside a message. It is masked first, because a secret that is cut short has no shape."""
-    return quoted(mask(text))

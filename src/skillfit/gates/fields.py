@@ -8,8 +8,9 @@ from skillfit.core.spans import Span
 from skillfit.core.text import series
 from skillfit.facts.licences import is_licence_file, licence_id, licences_in, same_licence
 from skillfit.facts.scan import Regex
+from skillfit.facts.secrets import cited
 from skillfit.facts.size import utf16_length
-from skillfit.gates.faults import Fault, cited
+from skillfit.gates.faults import Fault
 from skillfit.gates.schema import CATEGORY, LICENSE, key_span
 from skillfit.gates.subject import Subject
 from skillfit.gates.team import Team

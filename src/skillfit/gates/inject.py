@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from skillfit.core.errors import SkillfitError
 from skillfit.core.limits import DEFAULT_LIMITS
+from skillfit.facts.secrets import cited
 from skillfit.gates.editing import with_field
-from skillfit.gates.faults import cited
 from skillfit.gates.schema import AUTHOR, CATEGORY, ID, LICENSE, is_uuid
 from skillfit.gates.subject import Subject
 from skillfit.gates.team import DEFAULT_CATEGORY, Team

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from skillfit.core.errors import SkillfitError
 from skillfit.core.findings import Finding, Location
 from skillfit.facts.names import MAX_NAME_LENGTH, is_legal_name
+from skillfit.facts.secrets import cited
 from skillfit.gates.editing import fields_without
-from skillfit.gates.faults import cited
 from skillfit.gates.gate import NO_LINE, PUBLISHING, Verdict, gate
 from skillfit.gates.inject import Choices, inject
 from skillfit.gates.schema import AUTHOR, ID, LICENSE

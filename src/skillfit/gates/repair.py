@@ -9,9 +9,9 @@ from skillfit.core.text import plural
 from skillfit.facts.invisible import invisible_runs
 from skillfit.facts.licences import licence_id, same_licence
 from skillfit.facts.names import is_legal_name
+from skillfit.facts.secrets import cited
 from skillfit.gates.content import SHEBANG, has_utf8_mark
 from skillfit.gates.editing import with_field
-from skillfit.gates.faults import cited
 from skillfit.gates.schema import LICENSE
 from skillfit.gates.subject import Subject
 from skillfit.gates.team import Team

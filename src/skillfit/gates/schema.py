@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from skillfit.core.spans import Span
 from skillfit.core.text import closest, series
 from skillfit.facts.names import is_legal_name
-from skillfit.gates.faults import Fault, cited
+from skillfit.facts.secrets import cited
+from skillfit.gates.faults import Fault
 from skillfit.gates.subject import Subject
 from skillfit.source.folders import ENTRY
 from skillfit.syntax.frontmatter import Header

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from skillfit.core.text import plural, quoted
-from skillfit.facts.secrets import mask
+from skillfit.core.text import plural
+from skillfit.facts.secrets import cited, mask
 from skillfit.facts.terms import Terms, count_terms
 from skillfit.model.document import Document
 from skillfit.model.skill import Skill
@@ -162,7 +162,7 @@ def _parse_outcome(skill: Skill) -> tuple[str, str | None, int]:
         _, repeated = header.duplicates[0]
         return (
             "invalid_yaml",
-            f"the frontmatter has the key {quoted(mask(repeated.text))} twice",
+            f"the frontmatter has the key {cited(repeated.text)} twice",
             repeated.span.start,
         )
     if header.status == "unclosed":

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import Any, NamedTuple
 
-from skillfit.core.text import quoted, shorten
-from skillfit.facts.secrets import mask
+from skillfit.core.text import shorten
+from skillfit.facts.secrets import cited, mask
 from skillfit.model.document import Document
 from skillfit.model.skill import Skill
 from skillfit.risk.evidence import why_unread
@@ -79,8 +79,3 @@ def _offset_of(node: Node, route: Route) -> int:
 def _spelled(route: Sequence[str | int]) -> str:
     steps = (f"[{step}]" if isinstance(step, int) else f".{shorten(mask(step))}" for step in route)
     return f"`{''.join(steps).removeprefix('.')}`" if route else "the contract"
-
-
-def cited(text: str) -> str:
-    """Text from the contract as a message shows it. Masking comes first, since a cut secret is not recognised."""
-    return quoted(mask(text))

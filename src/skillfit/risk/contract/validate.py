@@ -17,8 +17,9 @@ from typing import Any
 from jsonschema import Draft202012Validator, ValidationError, validators
 
 from skillfit.core.text import did_you_mean, series
+from skillfit.facts.secrets import cited
 from skillfit.model.skill import Skill
-from skillfit.risk.contract.load import Fault, cited
+from skillfit.risk.contract.load import Fault
 from skillfit.risk.contract.wiring import wiring_faults
 
 _TYPES = {

@@ -9,10 +9,10 @@ from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
 from skillfit.core.text import shorten
-from skillfit.facts.secrets import mask
+from skillfit.facts.secrets import cited, mask
 from skillfit.model.document import Document
 from skillfit.model.skill import Skill
-from skillfit.risk.contract.load import Fault, Route, cited
+from skillfit.risk.contract.load import Fault, Route
 from skillfit.source.disk import TooLargeError, read_bytes
 from skillfit.syntax.markdown import heading_text
 
