@@ -9,6 +9,7 @@ from skillfit.classify.schema import Classification, Level
 from skillfit.classify.survey import Survey
 from skillfit.classify.types import Typing, manner_of, type_of
 from skillfit.core.errors import SkillfitError
+from skillfit.facts.description import MANUAL_KEY
 from skillfit.model.document import Document
 from skillfit.model.skill import Skill
 
@@ -37,7 +38,7 @@ def classify(
         requirements_of(skill, survey, summary, is_guide=typing.type == "documentation"),
         level,
         reasoning,
-        "user" if skill.header.is_true("disable-model-invocation") else "agent",
+        "user" if skill.header.is_true(MANUAL_KEY) else "agent",
         tuple(capabilities),
         tuple(survey.unread),
     )

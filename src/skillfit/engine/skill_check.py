@@ -24,7 +24,7 @@ from skillfit.rules.registry import COLLECTION_RULE_NAMES, FILE_RULES, RULES, SK
 from skillfit.rules.suppression import suppression_unused
 
 MAX_FINDINGS = 500  # of one rule and severity in one file; the last says how many more there are
-_MAX_COUNTED = 10_000
+_MAX_COUNTED = 10_000  # past this, they are not even counted
 
 
 class Deferred(NamedTuple):

@@ -3,6 +3,7 @@
 import re
 
 MAX_DESCRIPTION_LENGTH = 1024
+MANUAL_KEY = "disable-model-invocation"  # with it on, no model chooses the skill by its description
 
 _TAG = r"</?[A-Za-z][\w:.-]*(?:[ |/][^<>\n]{0,80})?>"
 

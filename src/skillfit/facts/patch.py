@@ -13,7 +13,7 @@ def patch(path: str, before: Document, after: Document) -> bytes:
     is_masked = before.fact(secrets) or after.fact(secrets)
     old, new = (BytesIO(d.fact(masked_data) if is_masked else d.raw).readlines() for d in (before, after))
     name = os.fsencode(path)
-    if before.encoding.label in ("UTF-16", "UTF-32") or old == new:
+    if before.encoding.is_wide or old == new:
         return b"Binary files a/%s and b/%s differ\n" % (name, name)
     name += b"\t" if b" " in name else b""
     lines = diff_bytes(unified_diff, old, new, b"a/" + name, b"b/" + name)

@@ -7,6 +7,7 @@ from skillfit.hosts.dialects import CONTROLS, RESPELLINGS, Dialect, Parsed, oddi
 from skillfit.hosts.verdict import DroppedError, Effect, Fault
 from skillfit.model.document import Document
 from skillfit.model.skill import Skill
+from skillfit.syntax.encoding import SAVE_AS_UTF8
 from skillfit.syntax.yaml import parse_yaml
 from skillfit.syntax.yaml_nodes import Node, Yaml
 
@@ -14,7 +15,6 @@ DASHES = Fault(
     "dashes", "a `---` inside the frontmatter is taken for its end", "use another dash, such as `—`"
 )
 
-_SAVE_AS_UTF8 = "save it as UTF-8 without a byte-order mark"
 _MASK_BASE = 0xF0000  # a private plane, where control characters wait while the parser runs
 _MISSING_BLOCKS = {
     "missing": ("the file has no frontmatter", "start it with `name` and `description` between `---` lines"),
@@ -88,7 +88,7 @@ class Reading:
 
     def fence_fault(self) -> Fault:
         """Why a loader finds no frontmatter."""
-        if self.entry.encoding.codec.startswith(("utf-16", "utf-32")):
+        if self.entry.encoding.is_wide:
             return self._encoding_fault()
         if self.entry.header.status in _MISSING_BLOCKS:
             return Fault("fence", *_MISSING_BLOCKS[self.entry.header.status])
@@ -109,10 +109,10 @@ class Reading:
 
     def _encoding_fault(self) -> Fault:
         encoding = self.entry.encoding
-        if encoding.codec.startswith(("utf-16", "utf-32")):
-            return Fault("encoding", f"the file is {encoding.label}", _SAVE_AS_UTF8)
+        if encoding.is_wide:
+            return Fault("encoding", f"the file is {encoding.label}", SAVE_AS_UTF8)
         reason = "the file starts with a BOM" if encoding.bom else "the file is not valid UTF-8"
-        return Fault("encoding", reason, _SAVE_AS_UTF8)
+        return Fault("encoding", reason, SAVE_AS_UTF8)
 
 
 def _unmasked(node: Node) -> Node:
@@ -145,7 +145,7 @@ class Fields:
 
     def is_true(self, key: str) -> bool:
         node = self.get(key)
-        return node is not None and node.kind == "boolean" and node.value is True
+        return node is not None and node.is_true
 
     def fault(self, key: str, wanted: str = "text") -> Fault:
         """Why a value is of no use: it is absent, empty or of another type than `wanted`."""

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 
 from skillfit.core.text import quoted
+from skillfit.facts.description import MANUAL_KEY
 from skillfit.facts.size import utf16_length
 from skillfit.hosts.dialects import Dialect
 from skillfit.hosts.fields import FIELDS
 from skillfit.hosts.reading import Fields, Reading
 from skillfit.hosts.verdict import DroppedError, Effect, Fault
 
-MANUAL_KEY = "disable-model-invocation"
 MANUAL = Effect("hidden", Fault("setting", f"`{MANUAL_KEY}` is on", "", MANUAL_KEY))
 
 

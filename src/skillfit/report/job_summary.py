@@ -7,11 +7,13 @@ from collections.abc import Iterator, Sequence
 from skillfit.core.findings import SEVERITIES, Finding
 from skillfit.core.results import CheckResult
 from skillfit.core.text import plural, printable, shorten
+from skillfit.report.markdown_text import table
 from skillfit.report.style import PLAIN
 from skillfit.report.text import closing_lines
 
 MAX_ROWS = 100  # with short cells, this keeps the page far below GitHub's 1 MiB
 _CELL_CHARACTERS = 300
+_HEADINGS = ("Severity", "Rule", "Where", "What is wrong", "What to do")
 
 
 def render_job_summary(result: CheckResult, shown: Sequence[Finding], *, notes_shown: bool) -> Iterator[str]:
@@ -22,8 +24,7 @@ def render_job_summary(result: CheckResult, shown: Sequence[Finding], *, notes_s
         yield from ("", *(f"- {line}" for line in details))
     findings = sorted(shown, key=lambda finding: SEVERITIES.index(finding.severity))
     if findings:
-        yield from ("", "| Severity | Rule | Where | What is wrong | What to do |", "|---|---|---|---|---|")
-        yield from map(_row, findings[:MAX_ROWS])
+        yield from ("", *table(_HEADINGS, map(_cells, findings[:MAX_ROWS])))
     if rest := Counter(finding.rule for finding in findings[MAX_ROWS:]):
         counts = ", ".join(f"{count:,} {rule}" for rule, count in rest.most_common())
         yield from ("", f"And {plural(rest.total(), 'more finding')}: {counts}.")
@@ -33,9 +34,9 @@ def _escaped(line: str) -> str:
     return re.sub(r"[\\`*_~$&<\[]", r"\\\g<0>", line)
 
 
-def _row(finding: Finding) -> str:
+def _cells(finding: Finding) -> tuple[str, ...]:
     texts = (f"{finding.path}:{finding.line}", finding.message, finding.help)
-    return f"| {' | '.join((finding.severity, finding.rule, *map(_literal, texts)))} |"
+    return finding.severity, finding.rule, *map(_literal, texts)
 
 
 def _literal(text: str) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from skillfit.core.text import plural
+from skillfit.facts.description import MANUAL_KEY
 from skillfit.facts.secrets import cited, mask
 from skillfit.facts.terms import Terms, count_terms
 from skillfit.model.document import Document
@@ -15,7 +16,6 @@ _FEW_TERMS = 3
 _GENERIC_PERCENT = 55
 _LISTING_WARNING = 1_200
 _LISTING_CAP = 1_536
-_MANUAL_KEY = "disable-model-invocation"
 _LEAD_WITH_USE = (
     "Open the description with the main use case, in the words a user would say, and then its limits."
 )
@@ -39,7 +39,7 @@ class Frontmatter:
             harness_cap_chars=_LISTING_CAP,
             domain_term_count=self._terms.domain,
             generic_term_ratio=round(self._terms.generic / (self._terms.total or 1), 3),
-            manual_only=entry.header.is_true(_MANUAL_KEY),
+            manual_only=entry.header.is_true(MANUAL_KEY),
         )
 
     def conditions(self) -> Iterator[Condition]:
@@ -126,9 +126,9 @@ class Frontmatter:
             "manual_only_visibility",
             "low",
             0,
-            f"`{_MANUAL_KEY}` is true, so only a user can start the skill",
+            f"`{MANUAL_KEY}` is true, so only a user can start the skill",
             {"manual_only": True},
-            self._at(_MANUAL_KEY),
+            self._at(MANUAL_KEY),
             "Nothing needs doing if that is intended.",
             None,
         )

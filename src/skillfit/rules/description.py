@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from skillfit.core.findings import Problem, Severity
 from skillfit.core.spans import Span
 from skillfit.core.text import quoted, shorten
-from skillfit.facts.description import MAX_DESCRIPTION_LENGTH, is_placeholder, markup_tag
+from skillfit.facts.description import MANUAL_KEY, MAX_DESCRIPTION_LENGTH, is_placeholder, markup_tag
 from skillfit.facts.language import language_of
 from skillfit.facts.triggers import is_vague, says_only_when, trigger_position
 from skillfit.facts.voice import pronouns
@@ -125,7 +125,7 @@ def description_trigger(skill: Skill) -> Iterator[Problem]:
 
 def _is_manual(skill: Skill) -> bool:
     """Whether only the user can start the skill."""
-    flag = skill.header.get("disable-model-invocation")
+    flag = skill.header.get(MANUAL_KEY)
     policy = skill.document("agents/openai.yaml")
     is_off_in_codex = policy and re.search(rb"allow_implicit_invocation:\s*false", policy.data)
     return bool(is_off_in_codex or (flag and flag.text.lower() in ("true", "yes")))

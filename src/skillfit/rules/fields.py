@@ -7,6 +7,7 @@ from functools import lru_cache
 from skillfit.core.findings import Fix, Problem, Severity
 from skillfit.core.spans import Edit, Span, line_at
 from skillfit.core.text import closest, quoted, series
+from skillfit.facts.description import MANUAL_KEY
 from skillfit.facts.names import is_legal_name
 from skillfit.hosts.fields import FIELDS
 from skillfit.model.skill import Skill
@@ -24,7 +25,7 @@ _WANTED: dict[Kind, str] = {
     "boolean": "`true` or `false`",
     "integer": "a whole number",
 }
-_NOT_EMPTY = ("allowed-tools", "argument-hint", "disable-model-invocation")  # Copilot drops the skill
+_NOT_EMPTY = ("allowed-tools", "argument-hint", MANUAL_KEY)  # Copilot drops the skill
 _SHORTEST_FUZZY_KEY = 7  # a shorter key that is one letter off is usually a word of its own
 _WORDS_OF_THEIR_OWN = ("content", "contest")  # one letter from `context`
 

@@ -8,8 +8,8 @@ from skillfit.model.document import Document
 from skillfit.model.skill import Skill
 from skillfit.rules.base import file_rule, skill_rule
 from skillfit.source.folders import ENTRY
+from skillfit.syntax.encoding import SAVE_AS_UTF8
 
-_SAVE_AS_UTF8 = "save it as UTF-8 without a byte-order mark"
 # Windows PowerShell and Excel read these as UTF-8 only when they carry the mark.
 _WANTS_A_MARK = (".ps1", ".psm1", ".psd1", ".csv", ".tsv")
 
@@ -41,20 +41,15 @@ def file_encoding(document: Document, skill: Skill) -> Iterator[Problem]:
         if (nul := document.data.find(b"\0")) >= 0:
             yield Problem(Span(nul, nul + 1), "the file holds a NUL byte", "delete it", severity)
         return
-    is_unicode = encoding.label in ("UTF-16", "UTF-32")
     can_convert = encoding.is_certain and document.suffix not in _WANTS_A_MARK
     fix = Fix("save as plain UTF-8", to_utf8=True) if can_convert else None
-    if is_unicode:
-        yield Problem(FILE_START, f"the file is saved as {encoding.label}", _SAVE_AS_UTF8, severity, fix)
+    if encoding.is_wide:
+        yield Problem(FILE_START, f"the file is saved as {encoding.label}", SAVE_AS_UTF8, severity, fix)
     elif encoding.bom and not encoding.damaged:
-        yield Problem(
-            FILE_START, "the file starts with a byte-order mark (BOM)", _SAVE_AS_UTF8, severity, fix
-        )
+        yield Problem(FILE_START, "the file starts with a byte-order mark (BOM)", SAVE_AS_UTF8, severity, fix)
     else:
         guess = "" if encoding.damaged else f" (it was read as {encoding.label}, a guess)"
-        yield Problem(
-            _first_foreign(document), f"the file is not valid UTF-8{guess}", _SAVE_AS_UTF8, severity
-        )
+        yield Problem(_first_foreign(document), f"the file is not valid UTF-8{guess}", SAVE_AS_UTF8, severity)
 
 
 def _first_foreign(document: Document) -> Span:

@@ -19,6 +19,7 @@ _MARKS = (
 _ANY_MARK = tuple(mark for mark, _ in _MARKS)
 _STRAY_BYTES = dict.fromkeys(range(0xDC80, 0xDD00), 0xFFFD)
 SNIFF_BYTES = 8192
+SAVE_AS_UTF8 = "save it as UTF-8 without a byte-order mark"
 
 
 class Encoding(NamedTuple):
@@ -41,6 +42,11 @@ class Encoding(NamedTuple):
     def is_code_page(self) -> bool:
         """Whether the codec is a legacy one, which can only ever be a guess."""
         return not self.codec.startswith("utf")
+
+    @property
+    def is_wide(self) -> bool:
+        """Whether it is UTF-16 or UTF-32."""
+        return self.codec.startswith(("utf-16", "utf-32"))
 
     @property
     def label(self) -> str:

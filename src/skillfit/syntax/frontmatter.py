@@ -41,7 +41,7 @@ class Header(NamedTuple):
 
     def is_true(self, key: str) -> bool:
         node = self.get(key)
-        return node is not None and node.kind == "boolean" and node.value is True
+        return node is not None and node.is_true
 
 
 def find_block(data: bytes) -> tuple[Span, int] | None:

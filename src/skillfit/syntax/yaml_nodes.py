@@ -63,6 +63,11 @@ class Node:
         return self.kind not in ("list", "mapping")
 
     @property
+    def is_true(self) -> bool:
+        """Whether this is the boolean, as opposed to text such as `"true"` or `yes`."""
+        return self.kind == "boolean" and self.value is True
+
+    @property
     def described(self) -> str:
         """The type in words, to follow "is"."""
         return _DESCRIPTIONS[self.kind]

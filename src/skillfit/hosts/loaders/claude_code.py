@@ -4,11 +4,12 @@ import re
 import unicodedata
 
 from skillfit.core.text import quoted
+from skillfit.facts.description import MANUAL_KEY
 from skillfit.facts.size import utf16_length
 from skillfit.hosts.dialects import BUN_YAML
 from skillfit.hosts.host import Budget, Host, Search
 from skillfit.hosts.reading import DASHES, Fields, Reading
-from skillfit.hosts.steps import MANUAL, MANUAL_KEY, parse_or_repair, stand_in, utf16_prefix
+from skillfit.hosts.steps import MANUAL, parse_or_repair, stand_in, utf16_prefix
 from skillfit.hosts.verdict import DroppedError, Effect, Fault, Verdict, loaded
 from skillfit.syntax.yaml import quote
 from skillfit.syntax.yaml_nodes import Node

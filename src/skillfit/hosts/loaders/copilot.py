@@ -4,13 +4,13 @@ import re
 from itertools import islice
 
 from skillfit.core.text import quoted
+from skillfit.facts.description import MANUAL_KEY
 from skillfit.facts.size import utf16_length
 from skillfit.hosts.dialects import SERDE_VALUE
 from skillfit.hosts.host import Budget, Host, Search
 from skillfit.hosts.reading import Fields, Reading
 from skillfit.hosts.steps import (
     MANUAL,
-    MANUAL_KEY,
     check_length,
     fenced,
     folder_as_name,

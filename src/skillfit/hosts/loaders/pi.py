@@ -1,9 +1,10 @@
 """pi. It repairs nothing, and needs only a description."""
 
+from skillfit.facts.description import MANUAL_KEY
 from skillfit.hosts.dialects import NPM_YAML
 from skillfit.hosts.host import Host, Search
 from skillfit.hosts.reading import Reading
-from skillfit.hosts.steps import MANUAL, MANUAL_KEY
+from skillfit.hosts.steps import MANUAL
 from skillfit.hosts.verdict import DroppedError, Verdict, loaded
 
 
