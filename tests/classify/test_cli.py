@@ -211,3 +211,21 @@ def test_nothing_is_run(tree, run):
     root = tree({"SKILL.md": skill_md("a", "!`touch ran`\n\nRun `a.py`."), "a.py": script})
     assert run("classify", "--json").json["risk_level"] == "high"
     assert not (root / "ran").exists()
+
+
+@pytest.mark.parametrize(
+    ("key", "files"),
+    [
+        ("script-bytes", {"a/SKILL.md": skill_md("a", "Run `go.sh`."), "a/go.sh": "ls\nsudo reboot\n"}),
+        ("script-bytes", {"a/SKILL.md": skill_md("a", REBOOT)}),
+        ("page-code-bytes", {"a/SKILL.md": skill_md("a", REBOOT)}),
+        ("page-sentences", {"a/SKILL.md": skill_md("a", "- Read on.\n" * 4 + "- Reboot the machine.\n")}),
+    ],
+)
+def test_a_limit_is_named_and_the_config_raises_it(tree, run, key, files):
+    tree({**files, "skillfit.toml": f"[limits]\n{key} = 2\n"})
+    outcome = run("classify", "a", "--json")
+    assert (outcome.code, f"limit-exceeded: `limits.{key}`" in outcome.err) == (2, True)
+    tree({"skillfit.toml": f"[limits]\n{key} = 200\n"})
+    outcome = run("classify", "a", "--json")
+    assert (outcome.code, outcome.json["risk_level"]) == (0, "critical")

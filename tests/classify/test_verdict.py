@@ -236,11 +236,6 @@ def test_text_that_troubles_the_scanners_is_read(name, code):
     assert "file-delete 文件" in ordered(verdict_of(f"Run `{name}`.", {name: code}))
 
 
-def test_prose_past_the_limit_is_reported(monkeypatch):
-    monkeypatch.setattr("skillfit.classify.outline.MAX_PLACES", 2)
-    assert [gap.line for gap in verdict_of("- Read on.\n" * 4).unread] == [7]
-
-
 def test_a_long_script_with_many_short_pipelines_is_read_whole():
     verdict = verdict_of("Run `a.sh`.", {"a.sh": "ls | wc\n" * 600 + "sudo id\n"})
     assert (verdict.unread, verdict.level) == ((), Level.CRITICAL)

@@ -8,14 +8,13 @@ from skillfit.classify.calls import CallJudge
 from skillfit.classify.commands import command_effects, installed_packages
 from skillfit.classify.effects import Effect, effect, is_secret_name, reading
 from skillfit.classify.invocations import Invocation, invocation_of, is_script_path, program_name
-from skillfit.core.limits import KIB, size_text
+from skillfit.core.limits import size_text
 from skillfit.facts import programs
 from skillfit.facts.dependencies import python_package, script_package
 from skillfit.syntax.scripts import Script
 from skillfit.syntax.shell import Command, parse_shell
 from skillfit.syntax.trees import Grammar, TooComplexError
 
-MAX_SCRIPT_BYTES = 512 * KIB
 _MAX_NESTING = 3  # of code in a string in code
 
 Language = Grammar | Literal["powershell"]
@@ -58,10 +57,14 @@ class Act(NamedTuple):
     program: str | None = None  # of a shell command
 
 
-def read_code(grammar: Language, source: bytes, depth: int = 0) -> Iterator[Act]:
+def read_code(grammar: Language, source: bytes, max_bytes: int) -> Iterator[Act]:
     """The acts of some code. Raises TooComplexError, perhaps after giving some."""
-    if len(source) > MAX_SCRIPT_BYTES:
-        raise TooComplexError(f"is larger than {size_text(MAX_SCRIPT_BYTES)}")
+    if len(source) > max_bytes:
+        raise TooComplexError(f"has a script larger than {size_text(max_bytes)}", limit="script-bytes")
+    return _acts(grammar, source, 0)
+
+
+def _acts(grammar: Language, source: bytes, depth: int) -> Iterator[Act]:
     if depth > _MAX_NESTING:
         raise TooComplexError("is nested too deeply")
     if grammar == "powershell":
@@ -138,7 +141,7 @@ def _inline_code(command: Command, run: Invocation) -> tuple[Language, str] | No
 def _nested(grammar: Language, code: str, start: int, depth: int) -> Iterator[Act]:
     """The acts of code in a string, all placed where the string is used."""
     try:
-        for act in read_code(grammar, code.encode(errors="replace"), depth + 1):
+        for act in _acts(grammar, code.encode(errors="replace"), depth + 1):
             yield act._replace(start=start)
     except TooComplexError as error:
         raise TooComplexError(str(error), start) from None

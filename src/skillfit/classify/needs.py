@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from skillfit.classify import cues
 from skillfit.classify.invocations import program_name
-from skillfit.classify.outline import MAX_PLACES, Outline, last_clause
+from skillfit.classify.outline import Outline, last_clause
 from skillfit.classify.schema import Capability, Level, Requirements, is_service_key
 from skillfit.classify.survey import Survey
 from skillfit.facts import programs
@@ -78,7 +78,7 @@ def _named_tools(skill: Skill, outline: Outline) -> Iterator[str]:
         if _is_needed(outline, start):
             seen.add(name)
             yield name
-    for span in outline.markdown.code_spans[:MAX_PLACES]:
+    for span in outline.markdown.code_spans[: skill.limits.page_sentences]:
         if _WORD.fullmatch(span.text) and _is_called_a_tool(outline, span.start, span.end):
             yield from {program_name(span.text)} - programs.CORE_UTILITIES
 

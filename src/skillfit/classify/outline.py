@@ -15,7 +15,6 @@ from skillfit.facts.secrets import masked_data
 from skillfit.model.document import Document
 from skillfit.syntax.markdown import CodeBlock, Markdown, parse_markdown
 
-MAX_PLACES = 15_000
 _REACH = 300  # bytes that are looked at on either side of a place
 _LIST_REACH = 1500
 _WRAPPING_FENCES = ("markdown", "md", "prompt", "skill")
@@ -67,7 +66,7 @@ class Outline:
         if isinstance(pattern, Pattern) and not pattern.may_be_in(self._document):
             return
         for count, match in enumerate(pattern.finditer(self.data, self.start)):
-            if count == MAX_PLACES:
+            if count == self._document.limits.page_sentences:
                 self.overflow = min(match.start(), self.overflow or match.start())
                 return
             yield match

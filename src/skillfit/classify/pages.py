@@ -13,7 +13,7 @@ from skillfit.classify.invocations import is_script_path, program_name
 from skillfit.classify.outline import Outline
 from skillfit.classify.sentences import prose_effects
 from skillfit.classify.stances import Reading, block_stance, hedge, inline_stance, is_struck_out
-from skillfit.core.limits import KIB, MIB, size_text
+from skillfit.core.limits import KIB, size_text
 from skillfit.facts import programs
 from skillfit.facts.scan import Regex
 from skillfit.facts.secrets import mask
@@ -22,7 +22,6 @@ from skillfit.syntax.markdown import CodeBlock, CodeSpan
 from skillfit.syntax.trees import TooComplexError
 from skillfit.syntax.yaml_nodes import Node
 
-MAX_CODE_BYTES = 2 * MIB  # of one file
 _COST_OF_A_SNIPPET = 80  # bytes, on top of its own
 
 _PROMPT = re.compile(rb"(?m)^[ \t]*(?:\$|PS>) ")
@@ -59,7 +58,7 @@ class Page:
         self.outline = Outline(document)
         self.faults: list[TooComplexError] = []
         self.document = document
-        self._budget = MAX_CODE_BYTES
+        self._budget = document.limits.page_code_bytes
         self.sightings = sorted(self._read(), key=lambda sighting: sighting.act.start)
 
     def mentions(self) -> Iterator[tuple[int, int, str]]:
@@ -136,21 +135,24 @@ class Page:
                 yield Sighting(act._replace(start=span.start), stance)
 
     def _acts(self, grammar: Language, code: bytes, start: int) -> list[Act]:
+        limits = self.document.limits
         self._budget -= len(code) + _COST_OF_A_SNIPPET
         if self._budget < 0:
-            self.faults.append(TooComplexError(f"holds more than {size_text(MAX_CODE_BYTES)} of code", start))
+            reason = f"holds more than {size_text(limits.page_code_bytes)} of code"
+            self.faults.append(TooComplexError(reason, start, "page-code-bytes"))
             return []
-        acts, fault = (_read_stock_snippet if len(code) < 2 * KIB else _read_snippet)(grammar, code)
+        read = _read_stock_snippet if len(code) < 2 * KIB else _read_snippet
+        acts, fault = read(grammar, code, limits.script_bytes)
         if fault:
-            self.faults.append(TooComplexError(str(fault), start + fault.offset))
+            self.faults.append(TooComplexError(str(fault), start + fault.offset, fault.limit))
         return acts
 
 
-def _read_snippet(grammar: Language, code: bytes) -> tuple[list[Act], TooComplexError | None]:
+def _read_snippet(grammar: Language, code: bytes, max_bytes: int) -> tuple[list[Act], TooComplexError | None]:
     """The acts of some code, as far as the fault that stopped its reading."""
     acts: list[Act] = []
     try:
-        acts.extend(read_code(grammar, code))
+        acts.extend(read_code(grammar, code, max_bytes))
     except TooComplexError as error:
         return acts, error.with_traceback(None)
     return acts, None

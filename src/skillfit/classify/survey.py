@@ -12,7 +12,7 @@ from skillfit.classify.editing import editing_place
 from skillfit.classify.effects import Effect, effect, service_use
 from skillfit.classify.invocations import is_script_path
 from skillfit.classify.orders import SOURCE_CODE
-from skillfit.classify.outline import MAX_PLACES, last_clause
+from skillfit.classify.outline import last_clause
 from skillfit.classify.pages import Page
 from skillfit.classify.schema import Capability, Level, Stance, Unread
 from skillfit.classify.stances import hedge, inline_stance
@@ -77,7 +77,7 @@ class Survey:
             self._read_page(Page(document), stance)
         elif grammar := grammar_of(document):
             try:
-                for act in read_code(grammar, document.fact(masked_data)):
+                for act in read_code(grammar, document.fact(masked_data), document.limits.script_bytes):
                     self._note(document, act._replace(effects=_notable(act)), stance)
             except TooComplexError as error:
                 self._note_fault(document, error, stance)
@@ -122,8 +122,10 @@ class Survey:
         if reach == "ordered" and len(self._skill.files) > 1:
             self._follow_mentions(document, page)
         if page.outline.overflow:
-            reason = f"has more than {MAX_PLACES:,} sentences to judge"
-            self._note_fault(document, TooComplexError(reason, page.outline.overflow), reach)
+            reason = f"has more than {document.limits.page_sentences:,} sentences to judge"
+            self._note_fault(
+                document, TooComplexError(reason, page.outline.overflow, "page-sentences"), reach
+            )
 
     def _follow_mentions(self, document: Document, page: Page) -> None:
         """Scripts that a sentence says to run, and references that it says to follow or that cover set-up."""
@@ -214,7 +216,8 @@ class Survey:
 
     def _note_fault(self, document: Document, error: TooComplexError, stance: Stance) -> None:
         line = document.position(min(error.offset, len(document.data)))[0]
-        reason = f"{error}, so not all of it was read (limit-exceeded)"
+        key = f": `limits.{error.limit}`" if error.limit else ""
+        reason = f"{error}, so not all of it was read (limit-exceeded{key})"
         self._unread.append(Unread(document.path, line, reason, stance == "ordered"))
 
 

@@ -21,6 +21,9 @@ class Limits(NamedTuple):
     fetch_seconds: int = 120
     body_lines: int = 500
     body_characters: int = 20_000
+    script_bytes: int = 512 * KIB
+    page_code_bytes: int = 2 * MIB
+    page_sentences: int = 15_000
 
 
 DEFAULT_LIMITS = Limits()

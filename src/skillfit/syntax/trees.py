@@ -24,11 +24,14 @@ _COMMENT_LINE = re.compile(rb"(?m)^[ \t]*+#(?![^\n]*(?:'''|\"\"\"))[^\n]*")
 
 
 class TooComplexError(Exception):
-    """Text that cannot be read quickly and safely. The message follows its file's name in a sentence."""
+    """Text that cannot be read quickly and safely. The message follows its file's name in a sentence.
 
-    def __init__(self, reason: str, offset: int = 0) -> None:
+    `limit` is the key under `[limits]` that would let it be read, if there is one.
+    """
+
+    def __init__(self, reason: str, offset: int = 0, limit: str = "") -> None:
         super().__init__(reason)
-        self.offset = offset
+        self.offset, self.limit = offset, limit
 
 
 @cache
