@@ -24,7 +24,7 @@ URL = re.compile(
     r"\b(?:https?|wss?|s?ftp|ssh)://(?:[^\s/]{0,200}@)?([^\s/:?#'\"`<>)\]|,;\\]+)[^\s'\"`<>)]*", re.I
 )
 CHANGES_DATA = re.compile(
-    r"\b(?:insert\s+into|update\s+\S+\s+set|delete\s+from|(?:create|alter|drop|truncate)\s+(?:table|database|index))\b",
+    r"\b(?:insert\s+into|update\s+\S+\s+set|delete\s+from|(?:create|alter|drop|truncate)\s+(?:table|database|index|role|user|publication|schema))\b",
     re.I,
 )
 WRITING_METHODS = frozenset(("POST", "PUT", "PATCH", "DELETE"))

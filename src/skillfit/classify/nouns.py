@@ -7,7 +7,7 @@ from skillfit.classify.cues import cue
 # Files and code
 FILE = cue(
     r"(?:files?|folders?|director(?:y|ies))(?! (?:paths?|names?|list|references?|structure|tree|size))|(?:to|on) disk"
-    r"|(?:pdf|docx|word|excel|powerpoint) (?:report|document|workbook|deck)"
+    r"|(?:pdf|docx|word|excel|powerpoint|json|html|csv) (?:report|document|workbook|deck)"
 )
 PROJECT_FILE = cue(
     r"(?:the|a|its) (?:project's )?(?:changelog|readme|dockerfile|makefile|lock ?file|manifest)"

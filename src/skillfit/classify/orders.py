@@ -29,6 +29,7 @@ _RUNNING_IT = re.compile(r"\b(?:and|then) (?:run|execute|pipe|source|eval)\w* (?
 _KEEPING = ("save", "store", "put", "record", "output", "export", "copy", "move")  # these author no code
 _ALWAYS_CODING = ("implement", "refactor", "scaffold", "instrument")
 _DESTINATION = re.compile(r"(?:\b(?:in|to|into)|^ an?) `[^` ]+(?:\.\w+|/)`|\bon disk")
+_PLACE_FOLLOWS = re.compile(r" (?:to|at|under):\s*$")
 _FIX_AS_NOUN = re.compile(r":| (?:vs|is|was|has|does|doesn't|addresses|resolves|works|should|must)\b")
 _HABIT = cue("regularly|periodically|every")
 
@@ -87,6 +88,8 @@ def _write_unnamed(phrase: Phrase) -> Iterator[Order]:
         phrase.verb == "save" and re.search(r"\b(?:to|as|in|under)\b", phrase.lower[:50])
     ):
         yield Order(effect("file-write", "a file"), is_vague=phrase.verb not in ("save", "write", "edit"))
+    elif phrase.verb in ("write", "append", "store") and _PLACE_FOLLOWS.search(phrase.lower):
+        yield Order(effect("file-write", "a file"))
     elif phrase.verb in ("add", "append", "paste") and nouns.OWN_SETTINGS.match(phrase.lower):
         yield Order(effect("file-write", "a settings file"))
     elif phrase.verb in ("insert", "update", "store", "write", "add") and phrase.names(nouns.DATABASE):

@@ -4,17 +4,17 @@ import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import islice
-from typing import NamedTuple
 
 from skillfit.classify import cues
-from skillfit.classify.cues import Role
+from skillfit.classify.sections import Section, sections_of
 from skillfit.facts.scan import Match, Pattern, Regex
 from skillfit.facts.secrets import masked_data
 from skillfit.model.document import Document
 from skillfit.syntax.markdown import CodeBlock, Markdown, parse_markdown
 
+PLAIN_TEXT = ("", "text", "txt", "plaintext")  # as the language of a block
 _REACH = 300  # bytes that are looked at on either side of a place
 _LIST_REACH = 1500
 _WRAPPING_FENCES = ("markdown", "md", "prompt", "skill")
@@ -24,20 +24,10 @@ _DISCLAIMER = Pattern(
     r"|not (?:meant |intended )?to be (?:run|executed))|nothing (?:here|below) (?:is|should)[a-z ]* (?:run|executed)",
     gate="(?i)illustrat|to be (?:run|executed)|nothing (?:here|below)",
 )
-_SET_UP_TITLE = cues.cue("installation|set-?up")
-_STAGE = re.compile(r"\W*(?:step|phase) \d")
 _ITEM = re.compile(r"[ \t>]*(?:[-*+]|\d+[.)]) ")
 _NUMBERED = re.compile(r"[ \t>#*]*(?:\d+(?:\.\d+)*[.)]|\d+\.\d+ |step \d)|[ \t]*[-*] \[ \]")
 _BLOCK_START = re.compile(r"[ \t>]*(?:[-*+] |\d+[.)] |[#|<]|```|~~~|\*\*|$)")
 _SENTENCE_END = re.compile(r"(?<!e\.g)[.!?](?:\s|$)|。|\n(?=[ \t>]*(?:[-*+] |\d+[.)] |[#|\n]|```|\*\*))")
-
-
-class Section(NamedTuple):
-    start: int
-    level: int
-    title: str  # in lower case
-    own_role: Role
-    role: Role  # its own, or the one that it inherits
 
 
 class Outline:
@@ -48,7 +38,7 @@ class Outline:
         self._document = document
         self.start = document.body_start
         self.markdown = _structure(document)
-        self.sections = _sections(self.data, self.markdown)
+        self.sections = sections_of(self.data, self.markdown, self.start)
         self.languages = Counter(block.language for block in self.markdown.code_blocks)
         self.overflow: int | None = None
         self._starts = [section.start for section in self.sections]
@@ -176,38 +166,3 @@ def _without_inner_fences(data: bytes) -> bytes:
         if depth > opens:
             text[slice(*fence.span(1))] = b"   "
     return data if depth else bytes(text)
-
-
-def _sections(data: bytes, markdown: Markdown) -> list[Section]:
-    """The first section holds what precedes any heading. A file's title gives no role but that of set-up."""
-    sections = [Section(0, 0, "", "plain", "plain")]
-    open_sections = sections[:]
-    for start, end, level in markdown.headings:
-        title = data[start : min(end, start + _REACH)].decode(errors="ignore").lower().strip("# \n")
-        while open_sections[-1].level >= level:
-            open_sections.pop()
-        is_title = level == 1 and len(sections) == 1
-        own_role = "plain" if is_title else _role_of(title)
-        is_set_up = is_title and _SET_UP_TITLE.search(title)
-        role = "setup" if is_set_up else _inherited(open_sections[-1].role, own_role, title)
-        sections.append(Section(start, level, title, own_role, role))
-        open_sections.append(sections[-1])
-    return sections
-
-
-@lru_cache(maxsize=4096)  # most headings are stock ones
-def _role_of(title: str) -> Role:
-    if _STAGE.match(title):  # whatever it goes on to say
-        return "steps"
-    return next((role for role, cue in cues.HEADING_ROLES.items() if cue.search(title)), "plain")
-
-
-def _inherited(parent: Role, own: Role, title: str) -> Role:
-    is_remedy = parent == "forbidden" and re.match(
-        r"\W*(?:good|correct|right|do|instead|fix|safe)\b|✅", title
-    )
-    if parent in ("forbidden", "aside") and not is_remedy:
-        return parent
-    if parent == "example" and own == "steps":
-        return parent
-    return parent if own == "plain" and not is_remedy else own

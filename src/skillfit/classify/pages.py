@@ -3,14 +3,15 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import takewhile
+from itertools import chain, takewhile
 from typing import NamedTuple
 
 from skillfit.classify.code import GRAMMARS, Act, Language, read_code
 from skillfit.classify.cues import RUN, cue
 from skillfit.classify.effects import CHANGES_DATA, Effect, effect, sets_secret, writing
 from skillfit.classify.invocations import is_script_path, program_name
-from skillfit.classify.outline import Outline
+from skillfit.classify.mentions import named_effects
+from skillfit.classify.outline import PLAIN_TEXT, Outline
 from skillfit.classify.sentences import prose_effects
 from skillfit.classify.stances import Reading, block_stance, hedge, inline_stance, is_struck_out
 from skillfit.core.limits import KIB, size_text
@@ -34,10 +35,13 @@ _MAY_ACT = Regex(
     r"|mkdir|makedirs|unlink|\.rm|shutil"
     r"|requests\.|httpx|axios|urllib|(?:from|import) (?:openai|anthropic|boto3)"
 )
-_MAY_STORE = re.compile(rb"KEY|TOKEN|SECRET|PASSWORD")
+_MAY_STORE = re.compile(rb"KEY|TOKEN|SECRET|PASSWORD|_PAT")
 _PUTTING = cue("add|create|save|put|write|store|set|in", "添加|追加")
 _LOOKING = ("read `", "check `", "check the `")
 _SETTINGS_FILE = re.compile(r"[\w~/.-]*(?:\.env[\w.]*|\.json|\.toml|\.\w+rc\b|\.\w*profile\b)")
+_ENV_LABEL = re.compile(rb"\s*# *(?:[Ii]n |[Aa]dd to )?(?:your )?([\w~/.-]*\.env(?:\.local)?)(?![\w.])")
+# A program that is not known by name gives itself away by a long option.
+_WITH_OPTION = re.compile(r"[a-z][a-z0-9-]{1,30}(?: [^\s=(){};]{1,60}){0,4} \[?--[a-z]")
 _OTHER_PROGRAMS = frozenset("sql ruby perl php r go rust java lua julia applescript".split())
 _RUN_WORDS = (b"run ", b"run: ", b"execute ", b"execute: ")
 # In a sentence, these start a fragment of some other language more often than a command.
@@ -68,7 +72,7 @@ class Page:
                 yield *match.span(), match[0].decode()
 
     def _read(self) -> Iterator[Sighting]:
-        for offset, found, stance in prose_effects(self.outline):
+        for offset, found, stance in chain(prose_effects(self.outline), named_effects(self.outline)):
             yield Sighting(Act(offset, (found,)), stance, is_code=False)
         for command in _hook_commands(self.document.header.get("hooks")):
             for act in self._acts("shell", mask(command.text).encode(errors="replace"), command.span.start):
@@ -81,9 +85,8 @@ class Page:
 
     def _block(self, block: CodeBlock) -> Iterator[Sighting]:
         start, code = _content(self.outline.data, block)
-        grammar = GRAMMARS.get(block.language) or (
-            "shell" if not block.language and _is_shell(code) else None
-        )
+        is_command = block.language in PLAIN_TEXT and _is_shell(code)
+        grammar = "shell" if is_command else GRAMMARS.get(block.language)
         if _MAY_STORE.search(code) and (stored := list(self._stored(block, code))):
             yield Sighting(Act(block.start, tuple(stored)), self._caption_stance(block), is_code=False)
         if grammar in ("shell", "powershell"):
@@ -117,7 +120,9 @@ class Page:
             return
         caption = self.outline.caption(block.start)
         path = _SETTINGS_FILE.search(caption)
-        if path and _PUTTING.search(caption) and not caption[: path.start()].endswith(_LOOKING):
+        if label := _ENV_LABEL.match(code):
+            yield from writing(label[1].decode(), code.decode(errors="ignore"))
+        elif path and _PUTTING.search(caption) and not caption[: path.start()].endswith(_LOOKING):
             yield from writing(path[0].rstrip("."), code.decode(errors="ignore"))
 
     def _caption_stance(self, block: CodeBlock) -> Reading:
@@ -181,7 +186,7 @@ def _is_command(code: str, before: bytes) -> bool:
         return False
     if is_script_path(first) or program_name(first) in programs.KNOWN:
         return first not in _KEYWORDS
-    return (
+    return bool(_WITH_OPTION.match(code)) or (
         follows_run
         and bool(arguments or "/" in first)
         and bool(re.fullmatch(r"[\w./$~{}-]+(?:=\S*)?", first))
@@ -207,7 +212,7 @@ def _content(data: bytes, block: CodeBlock) -> tuple[int, bytes]:
     above, _, last = code.rstrip().rpartition(b"\n")
     if last.lstrip(b" \t>").startswith((b"```", b"~~~")):
         code = above + b"\n"
-    if code.lstrip(b" ").startswith(b">"):
+    if code.lstrip().startswith(b">"):
         code = re.sub(rb"(?m)^ *>[ >]*", lambda match: b" " * len(match[0]), code)
     return start, code
 
@@ -219,6 +224,7 @@ def _is_shell(code: bytes) -> bool:
         return False
     word = first[2].decode(errors="ignore")
     is_program = word.islower() and program_name(word) in programs.KNOWN and word not in _KEYWORDS
+    is_program = is_program or bool(_WITH_OPTION.match(code[first.start(2) :][:300].decode(errors="ignore")))
     return bool(first[1]) or is_program or (word.startswith(("./", "scripts/")) and is_script_path(word))
 
 

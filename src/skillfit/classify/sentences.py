@@ -7,15 +7,10 @@ from skillfit.classify import cues
 from skillfit.classify.effects import (
     Effect,
     effect,
-    host_of,
-    is_secret_name,
-    request,
-    sends_data,
-    service_use,
 )
 from skillfit.classify.orders import CONFIGURATION, SOURCE_CODE, VERBS, Order, orders_in
-from skillfit.classify.outline import Outline, is_numbered, last_clause
-from skillfit.classify.stances import Reading, hedge
+from skillfit.classify.outline import PLAIN_TEXT, Outline, is_numbered, last_clause
+from skillfit.classify.stances import Said, hedge
 from skillfit.facts.scan import Pattern, Regex
 
 _LINE_START = r"^[ \t>#]*(?:[-*+] (?:\[.\] )?|[\d.]+\)? )?"
@@ -34,31 +29,13 @@ _GERUNDS = {
     "committing": "commit",
 }
 _MEANS = Pattern(rf"\bby (?:{'|'.join(_GERUNDS)})\b", gate=f"by (?:{'|'.join(_GERUNDS)})")
+_DEEDS = "create|produce|write|save|generate|update|delete|remove|commit|post|send|install|append|store|upload|edit"
+# What the skill says of itself, as a sentence or after "this skill": "Writes `plan.md`."
+_DEED = Regex(
+    rf"(?m)(?:^(?:[-*] |\d+\. )?|\. |\b[Tt]h(?:is|e) (?:skill|command|workflow|script) )(?i:{_DEEDS})s\b"
+)
 _STATEMENT = cues.cue(r"is|are|was|were|be|can|could|may|might|works|it|they|this|users?")
-_NEEDED_KEY = Pattern(r"\b[A-Z][A-Z0-9_]*_(?:KEY|TOKEN)\b", gate="_KEY|_TOKEN")
-_NEEDING = cues.cue(r"requires?|required|needs?|(?:must be|is) set|authenticates?")
 _SAVED_TO = Pattern(r"(?i)\b(?:saved (?:to|as|in|at|under)|written to)\b")
-_ENDPOINT = Pattern(
-    r"\b(?:GET|POST|PUT|PATCH|DELETE)\b[^\n.]{0,24}?(?:https?://|[ `]/[a-z{])",
-    gate="GET|POST|PUT|PATCH|DELETE",
-)
-_CALLING = re.compile(r"\b(?:call|send|make|issue|request|hit)(?: an?| the)?\W*$")
-_BASE_URL = Regex(
-    r"(?i)(?:base[ _]?url|api base|api url)[^a-z]*(?:(?:is|bash|text)[^a-z]+)?(https?://[\w.-]+)"
-)
-_MCP_USE = Pattern(
-    r"\bmcp__[\w-]+__\w+|\b(?:[Vv]ia|[Tt]hrough|[Uu]s(?:e|es|ing)|[Cc]alls?) (?:the )?(?:[\w`*.-]+ ){1,2}MCP\b"
-    r"|MCP ?(?:ツール(?:を|で)|工具)",
-    gate="mcp__|MCP",
-)
-_WEB_TOOL = Pattern(
-    r"(?i)\b(?:using|with|via|use|perform|run|do) (?:the |an? )?[`#*]*web[ _]?(?:search|fetch)",
-    gate="(?i)web[ _]?(?:search|fetch)",
-)
-_LISTED_FILE = Regex(r"(?m)^ *(?:[-*]|\d+\.) (?:[^`\n]*: ?\** ?)?`([^`\s]+\.(?:md|json|csv|html|pdf|ya?ml))`")
-_OUTPUT_HEADING = re.compile(r"\W*(?:outputs?|deliverables?|generated files)\b")
-_BUNDLED = re.compile(r"(?:references|templates|assets|examples)/")
-_CHANGING_TOOL = re.compile(r"_(?:create|update|delete|send|post|add|write|merge)")
 # Chinese and Japanese put no space around a verb, and Japanese puts it last.
 _OTHER_VERBS = (
     (Pattern("保存到|保存为|保存至|添加到 ?`|写入|に保存|に書き込|に書き出"), effect("file-write", "a file")),
@@ -88,18 +65,12 @@ _SUBJECT = re.compile(r"\b(?:will|should|must|need to|is to)\s+\**$")
 _WRITING = re.compile(rb"[Ww]rite [^.?\n]{1,200}[.:\n]")  # and no question
 _AGENT = re.compile(r"\b(?:you|your \w+|agent|claude|i|skill|assistant)\b")
 
-Said = tuple[int, Effect, Reading]  # where it is said, what, and how it is meant
-
 
 def prose_effects(outline: Outline) -> Iterator[Said]:
     """Each effect that the prose calls for, with its place."""
     yield from _imperatives(outline)
     yield from _means(outline)
-    yield from _endpoints(outline)
-    yield from _mcp_tools(outline)
-    yield from _needed_keys(outline)
-    yield from _web_tools(outline)
-    yield from _named_outputs(outline)
+    yield from _deeds(outline)
     for match in outline.find(_SAVED_TO):
         if not outline.markdown.in_code(match.start()):
             yield from _judged(
@@ -114,7 +85,7 @@ def _imperatives(outline: Outline) -> Iterator[Said]:
         end = match.end()
         block = outline.markdown.code_block_at(end)
         if block:  # only a numbered list that is set as plain text holds orders
-            is_prose = block.language in ("", "text") and is_numbered(outline.line_before(end))
+            is_prose = block.language in PLAIN_TEXT and is_numbered(outline.line_before(end))
         else:
             is_prose = not outline.markdown.code_span_at(end)
         if is_prose and outline.data[end : end + 1] in b" :*.\n":
@@ -131,6 +102,16 @@ def _means(outline: Outline) -> Iterator[Said]:
         if is_order and not _STATEMENT.search(clause) and not outline.markdown.in_code(match.start()):
             verb = _GERUNDS[match[0].split()[1].decode()]
             yield from _judged(outline, *match.span(), verb, is_inflected=True)
+
+
+def _deeds(outline: Outline) -> Iterator[Said]:
+    for match in outline.find(_DEED):
+        verb, end = match[0].split()[-1].decode(), match.end()
+        start = end - len(verb)
+        is_wrapped_line = verb.islower() and not match[0].lower().startswith(b"th")
+        if not is_wrapped_line and outline.data[end : end + 1] == b" " and not outline.markdown.in_code(start):
+            for _, found, stance in _judged(outline, start, end, verb.lower()[:-1], is_inflected=True):
+                yield start, found, "implied" if stance in ("ordered", "probable") else stance
 
 
 def _judged(
@@ -221,86 +202,6 @@ def _is_step(outline: Outline, start: int, lead: str) -> bool:
     if section.role == "steps":
         return True
     return section.role in ("plain", "setup", "usage") and (is_numbered(lead) or len(outline.sections) < 3)
-
-
-def _endpoints(outline: Outline) -> Iterator[Said]:
-    """`POST https://…`, or `GET /items` in a file that gives a base URL. They count in code blocks too."""
-    base = None
-    for match in outline.find(_ENDPOINT):
-        offset, method = match.start(), re.split(rb"\W", match[0])[0].decode()
-        block = outline.markdown.code_block_at(offset)
-        if block and (block.language not in ("", "http", "text") or "curl" in outline.line_before(offset)):
-            continue
-        url = outline.rest(offset)
-        if not host_of(url):
-            base = _base_url(outline.data) if base is None else base
-            is_called = not block and _CALLING.search(outline.lead(offset))
-            url = (base or "/") + url.partition("/")[2] if base or is_called else ""
-        if url:
-            place = block.start if block else offset
-            stance = hedge(outline, place, outline.caption(place) if block else outline.lead(offset), "")
-            is_example = outline.section(offset).role in ("example", "advice")
-            found = request(url, writes=sends_data(method, url.strip("` "), ""))
-            yield offset, found, stance or ("likely" if is_example else "ordered")
-
-
-def _base_url(data: bytes) -> str:
-    found = _BASE_URL.search(data)
-    return found[1].decode() + "/" if found else ""
-
-
-def _mcp_tools(outline: Outline) -> Iterator[Said]:
-    """Calls of an MCP server's tools, which are written in prose and in blocks alike."""
-    for match in outline.find(_MCP_USE):
-        offset, text = match.start(), match[0].decode(errors="ignore")
-        is_quoted = outline.data[offset - 1 : offset] == b'"'
-        is_sample = is_quoted or outline.section(offset).role in ("example", "advice")
-        is_tool = text.startswith("mcp__")
-        found = service_use(
-            text if is_tool else "an MCP server", writes=is_tool and bool(_CHANGING_TOOL.search(text))
-        )
-        if is_tool or not outline.markdown.code_block_at(offset):
-            yield (
-                offset,
-                found,
-                hedge(outline, offset, outline.lead(offset), "") or ("shown" if is_sample else "probable"),
-            )
-
-
-def _web_tools(outline: Outline) -> Iterator[Said]:
-    """The agent's own tools for the web, whatever verb they go with."""
-    for match in outline.find(_WEB_TOOL):
-        offset = match.start()
-        if not outline.markdown.code_block_at(offset) and outline.section(offset).role != "example":
-            stance = hedge(outline, offset, outline.lead(offset), "")
-            yield offset, service_use("the web", writes=False), stance or "probable"
-
-
-def _named_outputs(outline: Outline) -> Iterator[Said]:
-    """Files that are listed under a heading such as "Output"."""
-    if not any(_OUTPUT_HEADING.match(section.title) for section in outline.sections):
-        return
-    for match in outline.find(_LISTED_FILE):
-        offset, path = match.start(1), match[1].decode(errors="ignore")
-        is_output = _OUTPUT_HEADING.match(outline.section(offset).title) and not _BUNDLED.search(path)
-        if is_output and not outline.markdown.code_block_at(offset):
-            yield (
-                offset,
-                effect("file-write", path),
-                hedge(outline, offset, outline.lead(offset), "") or "probable",
-            )
-
-
-def _needed_keys(outline: Outline) -> Iterator[Said]:
-    """A credential that the text says must be in the environment."""
-    for match in outline.find(_NEEDED_KEY):
-        offset, name = match.start(), match[0].decode()
-        if outline.markdown.code_block_at(offset) or not is_secret_name(name):
-            continue
-        lead, role = outline.lead(offset), outline.section(offset).role
-        is_needed = role == "setup" or _NEEDING.search(lead[-60:] + outline.rest(offset)[:80])
-        if is_needed and role not in ("example", "advice") and not hedge(outline, offset, lead, ""):
-            yield offset, effect("credential-read", name), "probable"
 
 
 def _other_languages(outline: Outline) -> Iterator[Said]:

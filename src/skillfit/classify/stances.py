@@ -4,6 +4,7 @@ import re
 from typing import Literal
 
 from skillfit.classify import cues
+from skillfit.classify.effects import Effect
 from skillfit.classify.orders import VERBS
 from skillfit.classify.outline import Outline, is_numbered, last_clause
 from skillfit.classify.schema import Stance
@@ -13,6 +14,7 @@ from skillfit.classify.schema import Stance
 #   likely    if the skill sets up, or is about, what it uses
 #   implied   if the skill is a procedure
 Reading = Stance | Literal["probable", "likely", "implied"]
+Said = tuple[int, Effect, Reading]  # where it is said, what, and how it is meant
 
 ORDERING_ROLES = ("setup", "steps", "usage")
 _COMMENT = re.compile(r"\s*(?:#|//)")
@@ -21,6 +23,9 @@ _DISCLAIMER = cues.cue(r"illustrat\w+|for reference only|not (?:meant )?to be (?
 _BAN_ON_WHAT_FOLLOWS = cues.cue(
     r"(?:never|do not|don't|must not) (?:ever )?(?:run|execute|do|use) (?:this|these|the following|any)"
 )
+_SHORT_OPENING = 5  # words
+_CAUTION = cues.cue("so|before|after|until|unless")
+_ABOUT_CODE = re.compile(r"[\W]*(?:$|ever |run|execut|us[ei]|do\b|be |th[ie]s|[^\0-~])")
 _SHELL_BY_ROLE: dict[cues.Role, Reading] = {"example": "likely", "aside": "likely", "advice": "probable"}
 _OTHER_CODE_BY_ROLE: dict[cues.Role, Reading] = {
     "setup": "probable",
@@ -49,10 +54,9 @@ def block_stance(outline: Outline, start: int, code: bytes, *, is_shell: bool) -
     section, whole_caption = outline.section(start), outline.caption(start)
     caption = last_clause(whole_caption.rstrip(".。 "))
     is_run = cues.RUN.search(caption)
-    is_banned = cues.NEGATION.search(caption) or cues.LATE_NEGATION.search(caption)
     if (
         section.role == "forbidden"
-        or is_banned
+        or _bans_block(caption)
         or (_BAN_ON_WHAT_FOLLOWS.search(whole_caption) and not is_run)
     ):
         return "forbidden"
@@ -71,6 +75,19 @@ def block_stance(outline: Outline, start: int, code: bytes, *, is_shell: bool) -
         if is_shell
         else _OTHER_CODE_BY_ROLE.get(section.role, "likely")
     )
+
+
+def _bans_block(caption: str) -> bool:
+    """Whether a negation is about the code below it, and not a caution that goes with that code."""
+    caption = re.sub(r"(?<=[\w`*] )\([^)]{12,}\)(?<!this\))|\(never commit[^)]*\)", "", caption)
+    negation = cues.NEGATION.search(caption)
+    if not negation:
+        return bool(cues.LATE_NEGATION.search(caption))
+    before, after = caption[: negation.start()], caption[negation.end() :]
+    if negation[0] in ("instead of", "rather than"):
+        return not re.search("[a-z]", before) and "," not in after
+    is_late = len(before.split()) > _SHORT_OPENING
+    return not _CAUTION.search(after) and (not is_late or bool(_ABOUT_CODE.match(after)))
 
 
 def _is_file_content(caption: str, code: bytes, is_shell: bool) -> bool:
