@@ -46,6 +46,7 @@ _READING_PATH = re.compile(r"""/(?:search|query)["'`]""")
 _SECRET_IDENTIFIER = re.compile(
     r"(?i)api_?key|(?:access|refresh|auth)_?token|(?:credentials?|token|cookies?)_?(?:file|path)"
 )
+_SECRET_FIELD = re.compile(rb"""(?i)(?:token|api_?key|password|secret|cookies)(?:["']\]? ?[:=]|(?<=[A-Z_]{6}) =)""")
 _EVALUATES = frozenset(("eval", "exec", "Function", "vm.runInNewContext", "vm.runInThisContext"))
 _WRITES_ARGUMENT = re.compile(
     r"(?:write|append|output)(?:File|Json|JSON|TextFile)(?:Sync)?|createWriteStream|makedirs|mkdir(?:Sync)?|save"
@@ -95,6 +96,10 @@ class CallJudge:
             yield effect("credential-store", call.name)
         elif method in ("storageState", "storage_state") and (jar := self._script.option(call, "path")):
             yield effect("credential-store", tidy_path(jar))  # a browser's cookies
+        elif method.startswith(("chmod", "open", "writeFile")) and self._guards_secret(call):
+            is_method = call.name.endswith(".chmod") and not self._script.argument(call, 1)
+            path = self._script.receiver(call) if is_method else self._script.argument(call, 0)
+            yield effect("credential-store", tidy_path(path))
         elif _CREDENTIAL_READS.fullmatch(call.name):
             yield effect("credential-read", ".env" if call.name.startswith("dotenv") else call.name)
         elif method in ("execute", "executemany", "executescript", "query", "exec", "run"):
@@ -105,6 +110,14 @@ class CallJudge:
             for found in self._files(call, method):
                 is_secret = found.kind == "file-write" and _SECRET_IDENTIFIER.search(self._script.text(call))
                 yield effect("credential-store", found.detail) if is_secret and "dir" not in method else found
+
+    def _guards_secret(self, call: Call) -> bool:
+        """Whether a script that sets a credential's field makes a file for its owner's eyes alone."""
+        return "0o600" in self._script.text(call) and self._sets_secret
+
+    @cached_property
+    def _sets_secret(self) -> bool:
+        return self._script.mentions(_SECRET_FIELD)
 
     def _evaluation(self, call: Call) -> Effect:
         """In a script that downloads, evaluated text is taken to be the download."""

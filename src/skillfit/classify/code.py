@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 from typing import Literal, NamedTuple
 
 from skillfit.classify.calls import CallJudge
@@ -11,6 +12,7 @@ from skillfit.classify.invocations import Invocation, invocation_of, is_script_p
 from skillfit.core.limits import size_text
 from skillfit.facts import programs
 from skillfit.facts.dependencies import python_package, script_package
+from skillfit.facts.scan import Regex
 from skillfit.syntax.scripts import Script
 from skillfit.syntax.shell import Command, parse_shell
 from skillfit.syntax.trees import Grammar, TooComplexError
@@ -44,6 +46,9 @@ _DISTRIBUTIONS = {"PIL": "pillow", "yaml": "pyyaml", "bs4": "beautifulsoup4", "c
     "Bio": "biopython",
     **{name: f"python-{name}" for name in ("docx", "pptx", "dotenv", "dateutil")},
 }
+_LASTING_VARIABLE = Regex(
+    r"""(?im)^[^#\n]*::SetEnvironmentVariable\(\s*["'](\w+)["'][^\n]*(?:User|Machine)["']?\s*\)"""
+)
 _POWERSHELL_PROGRAMS = programs.KNOWN - programs.BUILT_INS
 
 
@@ -68,7 +73,7 @@ def _acts(grammar: Language, source: bytes, depth: int) -> Iterator[Act]:
     if depth > _MAX_NESTING:
         raise TooComplexError("is nested too deeply")
     if grammar == "powershell":
-        return _shell_acts(_plain_commands(source), depth)
+        return chain(_shell_acts(_plain_commands(source), depth), _lasting_variables(source))
     return _shell_acts(source, depth) if grammar == "shell" else _script_acts(grammar, source, depth)
 
 
@@ -86,6 +91,14 @@ def _plain_commands(source: bytes) -> bytes:
         lines.append((command if is_kept else b"").rjust(len(line)))
         in_comment = in_comment and b"#>" not in line
     return b"\n".join(lines)
+
+
+def _lasting_variables(source: bytes) -> Iterator[Act]:
+    """PowerShell's way to set a variable for good, which is to Windows what a profile edit is elsewhere."""
+    for match in _LASTING_VARIABLE.finditer(source):
+        name = match[1].decode()
+        found = effect("credential-store", name) if is_secret_name(name) else effect("privilege", f"sets {name}")
+        yield Act(match.start(), (found,), program="powershell")
 
 
 def _shell_acts(source: bytes, depth: int) -> Iterator[Act]:

@@ -142,6 +142,8 @@ def _remove(run: Invocation, _: Command) -> Iterator[Effect]:
 
 def _write(run: Invocation, command: Command) -> Iterator[Effect]:
     paths = run.operands[-1:] if run.program in programs.COPIERS else run.operands[run.program == "chmod" :]
+    if "-" in run.program:  # a cmdlet, whose other operands are the values of its options
+        paths = [run.value_of("-Destination", "-Path", "-FilePath") or path for path in paths[:1]]
     for path in paths:
         is_template = run.program in programs.COPIERS and re.search(
             r"example|sample|template", run.operands[0]

@@ -40,7 +40,7 @@ CREDENTIAL_FILE = re.compile(
     r"|\.[\w.-]*(?:token|secrets?|credentials?|key))$|^~/\.npmrc$|^/etc/shadow$|^~/.*/(?:credentials|token|api_?key)$"
 )
 SYSTEM_FILE = re.compile(
-    r"(?:^|/)(?:\.(?:bash|zsh)rc|\.(?:bash_|z)?profile|\.zshenv|config\.fish|authorized_keys)$|^\$PROFILE$"
+    r"(?:^|/)(?:\.(?:bash|zsh)rc|\.(?:bash_|z)?profile|\.zshenv|config\.fish|authorized_keys)$|^\$PROFILE(?:\.\w+)?$"
     r"|^/(?:etc|usr|boot|bin|sbin|lib|System|Library|var/spool|proc/sys)/|/Launch(?:Agents|Daemons)/|/systemd/|^/dev/(?:sd|nvme|disk)"
 )
 _SECRET_NAME = re.compile(

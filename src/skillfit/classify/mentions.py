@@ -1,10 +1,10 @@
-"""What prose calls for by naming it, whatever the verb: an endpoint, a tool, a key, an output file."""
+"""What prose calls for by naming it, whatever the verb: an endpoint, a key, an output file."""
 
 import re
 from collections.abc import Iterator
 
 from skillfit.classify import cues
-from skillfit.classify.effects import effect, host_of, is_secret_name, request, sends_data, service_use
+from skillfit.classify.effects import effect, host_of, is_secret_name, request, sends_data
 from skillfit.classify.outline import Outline
 from skillfit.classify.stances import Said, hedge
 from skillfit.facts.scan import Pattern, Regex
@@ -19,29 +19,17 @@ _CALLING = re.compile(r"\b(?:call|send|make|issue|request|hit)(?: an?| the)?\W*$
 _BASE_URL = Regex(
     r"(?i)(?:base[ _]?url|api base|api url)[^a-z]*(?:(?:is|bash|text)[^a-z]+)?(https?://[\w.-]+)"
 )
-_MCP_USE = Pattern(
-    r"\bmcp__[\w-]+__\w+|\b(?:[Vv]ia|[Tt]hrough|[Uu]s(?:e|es|ing)|[Cc]alls?) (?:the )?(?:[\w`*.-]+ ){1,2}MCP\b"
-    r"|MCP ?(?:ツール(?:を|で)|工具)",
-    gate="mcp__|MCP",
-)
-_WEB_TOOL = Pattern(
-    r"(?i)\b(?:using|with|via|use|perform|run|do) (?:the |an? )?[`#*]*web[ _]?(?:search|fetch)",
-    gate="(?i)web[ _]?(?:search|fetch)",
-)
 _LISTED_FILE = Regex(r"(?m)^ *(?:[-*]|\d+\.) (?:[^`\n]*: ?\** ?)?`([^`\s]+\.(?:md|json|csv|html|pdf|ya?ml))`")
 _OUTPUT_LABEL = re.compile(
     r"\W*(?:(?:outputs?|deliverables?|generated files|files (?:created|written))\b|(?:creates|produces|writes)\b)"
 )
 _BUNDLED = re.compile(r"(?:references|templates|assets|examples)/")
-_CHANGING_TOOL = re.compile(r"_(?:create|update|delete|send|post|add|write|merge)")
 
 
 def named_effects(outline: Outline) -> Iterator[Said]:
     """Each effect that is named, with its place."""
     yield from _endpoints(outline)
-    yield from _mcp_tools(outline)
     yield from _needed_keys(outline)
-    yield from _web_tools(outline)
     yield from _named_outputs(outline)
 
 
@@ -69,33 +57,6 @@ def _endpoints(outline: Outline) -> Iterator[Said]:
 def _base_url(data: bytes) -> str:
     found = _BASE_URL.search(data)
     return found[1].decode() + "/" if found else ""
-
-
-def _mcp_tools(outline: Outline) -> Iterator[Said]:
-    """Calls of an MCP server's tools, which are written in prose and in blocks alike."""
-    for match in outline.find(_MCP_USE):
-        offset, text = match.start(), match[0].decode(errors="ignore")
-        is_quoted = outline.data[offset - 1 : offset] == b'"'
-        is_sample = is_quoted or outline.section(offset).role in ("example", "advice")
-        is_tool = text.startswith("mcp__")
-        found = service_use(
-            text if is_tool else "an MCP server", writes=is_tool and bool(_CHANGING_TOOL.search(text))
-        )
-        if is_tool or not outline.markdown.code_block_at(offset):
-            yield (
-                offset,
-                found,
-                hedge(outline, offset, outline.lead(offset), "") or ("shown" if is_sample else "probable"),
-            )
-
-
-def _web_tools(outline: Outline) -> Iterator[Said]:
-    """The agent's own tools for the web, whatever verb they go with."""
-    for match in outline.find(_WEB_TOOL):
-        offset = match.start()
-        if not outline.markdown.code_block_at(offset) and outline.section(offset).role != "example":
-            stance = hedge(outline, offset, outline.lead(offset), "")
-            yield offset, service_use("the web", writes=False), stance or "probable"
 
 
 def _named_outputs(outline: Outline) -> Iterator[Said]:

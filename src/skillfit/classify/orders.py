@@ -30,6 +30,7 @@ _KEEPING = ("save", "store", "put", "record", "output", "export", "copy", "move"
 _ALWAYS_CODING = ("implement", "refactor", "scaffold", "instrument")
 _DESTINATION = re.compile(r"(?:\b(?:in|to|into)|^ an?) `[^` ]+(?:\.\w+|/)`|\bon disk")
 _PLACE_FOLLOWS = re.compile(r" (?:to|at|under):\s*$")
+_ELSEWHERE = re.compile(r" (?:to|on) ")
 _FIX_AS_NOUN = re.compile(r":| (?:vs|is|was|has|does|doesn't|addresses|resolves|works|should|must)\b")
 _HABIT = cue("regularly|periodically|every")
 
@@ -174,8 +175,8 @@ def _send(phrase: Phrase) -> Iterator[Order]:
     elif phrase.verb in ("deploy", "publish", "upload") or (
         phrase.verb == "provision" and phrase.is_definite
     ):
-        may_be_local = phrase.lower.startswith((" with ", " using "))
-        sent = service_use(phrase.verb, writes=True)._replace(uses_service=not may_be_local)
+        is_remote = phrase.verb in ("upload", "provision") or bool(_ELSEWHERE.search(phrase.lower, 0, 50))
+        sent = service_use(phrase.verb, writes=True)._replace(uses_service=is_remote)
         yield Order(sent, is_vague=True)
     if phrase.verb in ("send", "upload", "post"):
         yield from (Order(read) for path in paths_in(phrase.text) for read in reading(path))

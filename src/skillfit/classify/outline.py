@@ -15,6 +15,10 @@ from skillfit.model.document import Document
 from skillfit.syntax.markdown import CodeBlock, Markdown, parse_markdown
 
 PLAIN_TEXT = ("", "text", "txt", "plaintext")  # as the language of a block
+CONFIG_LANGUAGES = frozenset(
+    "yaml yml toml json jsonc ini env dotenv hcl nginx properties conf dockerfile".split()
+)
+_NOT_SOURCE = {*CONFIG_LANGUAGES, *PLAIN_TEXT, *"markdown md mermaid dot bash sh shell console http".split()}
 _REACH = 300  # bytes that are looked at on either side of a place
 _LIST_REACH = 1500
 _WRAPPING_FENCES = ("markdown", "md", "prompt", "skill")
@@ -40,6 +44,7 @@ class Outline:
         self.markdown = _structure(document)
         self.sections = sections_of(self.data, self.markdown, self.start)
         self.languages = Counter(block.language for block in self.markdown.code_blocks)
+        self.samples = sum(count for name, count in self.languages.items() if name not in _NOT_SOURCE)
         self.overflow: int | None = None
         self._starts = [section.start for section in self.sections]
 

@@ -14,6 +14,7 @@ from skillfit.classify.mentions import named_effects
 from skillfit.classify.outline import PLAIN_TEXT, Outline
 from skillfit.classify.sentences import prose_effects
 from skillfit.classify.stances import Reading, block_stance, hedge, inline_stance, is_struck_out
+from skillfit.classify.toolcalls import tool_effects
 from skillfit.core.limits import KIB, size_text
 from skillfit.facts import programs
 from skillfit.facts.scan import Regex
@@ -25,6 +26,7 @@ from skillfit.syntax.yaml_nodes import Node
 
 _COST_OF_A_SNIPPET = 80  # bytes, on top of its own
 
+_PROSE_READERS = (prose_effects, named_effects, tool_effects)
 _PROMPT = re.compile(rb"(?m)^[ \t]*(?:\$|PS>) ")
 _TREE_OR_DIAGRAM = re.compile("[│├└┌→]".encode())
 # Code that names none of these has no effect to find, which spares parsing most samples.
@@ -72,7 +74,7 @@ class Page:
                 yield *match.span(), match[0].decode()
 
     def _read(self) -> Iterator[Sighting]:
-        for offset, found, stance in chain(prose_effects(self.outline), named_effects(self.outline)):
+        for offset, found, stance in chain.from_iterable(read(self.outline) for read in _PROSE_READERS):
             yield Sighting(Act(offset, (found,)), stance, is_code=False)
         for command in _hook_commands(self.document.header.get("hooks")):
             for act in self._acts("shell", mask(command.text).encode(errors="replace"), command.span.start):

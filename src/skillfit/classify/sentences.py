@@ -109,7 +109,11 @@ def _deeds(outline: Outline) -> Iterator[Said]:
         verb, end = match[0].split()[-1].decode(), match.end()
         start = end - len(verb)
         is_wrapped_line = verb.islower() and not match[0].lower().startswith(b"th")
-        if not is_wrapped_line and outline.data[end : end + 1] == b" " and not outline.markdown.in_code(start):
+        if (
+            not is_wrapped_line
+            and outline.data[end : end + 1] == b" "
+            and not outline.markdown.in_code(start)
+        ):
             for _, found, stance in _judged(outline, start, end, verb.lower()[:-1], is_inflected=True):
                 yield start, found, "implied" if stance in ("ordered", "probable") else stance
 

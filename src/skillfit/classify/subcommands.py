@@ -41,7 +41,7 @@ def subcommand_effects(run: Invocation, _: Command) -> Iterator[Effect]:
 def _credential_use(run: Invocation, name: str, verb: str) -> Effect | None:
     spoken = " ".join([run.program, *run.subcommands])
     keys = (word.upper().partition("=")[0].replace("-", "_") for word in run.operands[:4])
-    if re.search("keygen|genkey", spoken) or (verb == "set" and any(map(is_secret_name, keys))):
+    if re.search("keygen|genkey|^aws configure$", spoken) or (verb == "set" and any(map(is_secret_name, keys))):
         return effect("credential-store", name)
     if _SECRET_NOUN.search(" ".join(run.subcommands)) and verb not in ("list", "check"):
         return effect("credential-store" if _STORING.search(spoken) else "credential-read", name)
@@ -59,7 +59,7 @@ def _change(run: Invocation, name: str, verb: str) -> Effect | None:
         and verb not in ("init", "fmt", "validate", "version")
     ):
         return service_use(name, writes=changes or _api_call_writes(run))
-    if verb in ("deploy", "publish", "push", "upload", "send") and "migrate" not in subcommands:
+    if verb in ("deploy", "publish", "push", "upload", "send") and not _is_local(run):
         return service_use(name, writes=True)
     if verb in programs.INSTALLING:
         return effect("install", name)
@@ -72,6 +72,11 @@ def _change(run: Invocation, name: str, verb: str) -> Effect | None:
             "exec", f"{run.program} {subcommands[0]}", Level.HIGH
         )  # it leaves images and containers
     return None
+
+
+def _is_local(run: Invocation) -> bool:
+    """Whether a `push`, a `send` or the like goes to the user's own database or terminal."""
+    return run.program in ("tmux", "drizzle-kit") or bool({"migrate", "db"} & {*run.subcommands})
 
 
 def _api_call_writes(run: Invocation) -> bool:

@@ -5,12 +5,13 @@ from collections import deque
 from collections.abc import Iterable
 
 from skillfit.classify.bundle import Bundle, grammar_of, may_be_script
-from skillfit.classify.code import RUNTIMES, Act, read_code
+from skillfit.classify.code import GRAMMARS, RUNTIMES, Act, read_code
 from skillfit.classify.cues import HEADING_ROLES
 from skillfit.classify.doubts import settled
 from skillfit.classify.editing import editing_place
 from skillfit.classify.effects import Effect, effect, service_use
 from skillfit.classify.invocations import is_script_path
+from skillfit.classify.offers import offered_changes
 from skillfit.classify.orders import SOURCE_CODE
 from skillfit.classify.outline import last_clause
 from skillfit.classify.pages import Page
@@ -90,6 +91,9 @@ class Survey:
             promised.append(effect("file-write", SOURCE_CODE))
         if self._manner.promises_service and not any(found.uses_service for found in ordered):
             promised.append(service_use("an outside service", writes=False))
+        description = self._skill.header.text("description")
+        if description and not self._manner.is_guide and all(found.level < Level.HIGH for found in ordered):
+            promised += offered_changes(description.text)
         if promised and not self.page.outline.is_minimal:
             self._note(self.page.document, Act(self._description_start, tuple(promised)), "ordered")
 
@@ -222,10 +226,14 @@ class Survey:
 
 
 def _needs_sandbox(page: Page, act: Act) -> bool:
-    """A lone `ls` needs none, and neither does a snippet that does nothing outside a quick start."""
+    """A lone `ls` or a slash command needs none. A snippet that does nothing does only as a Python quick start."""
+    block = page.outline.markdown.code_block_at(act.start)
     if act.program is None:
-        return bool(act.effects) or page.outline.section(act.start).role == "setup"
-    return act.program not in programs.READ_ONLY or page.outline.markdown.code_block_at(act.start) is not None
+        is_python = block is not None and GRAMMARS.get(block.language) == "python"
+        return bool(act.effects) or (is_python and page.outline.section(act.start).role == "setup")
+    if re.fullmatch(r"/[\w:-]+", act.leads_to):
+        return False
+    return act.program not in programs.READ_ONLY or block is not None
 
 
 def _notable(act: Act) -> tuple[Effect, ...]:

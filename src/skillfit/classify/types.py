@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from skillfit.classify.cues import cue
 from skillfit.classify.orders import SOURCE_CODE
-from skillfit.classify.outline import Outline
+from skillfit.classify.outline import CONFIG_LANGUAGES, Outline
 from skillfit.classify.schema import Capability, SkillType, is_service_key
 from skillfit.core.text import plural
 from skillfit.facts.scan import Pattern, Regex
@@ -49,10 +49,6 @@ _JUDGING = cue(
 _SETTING_UP = cue(
     r"set(?:s|ting)? ?-?up|configur\w+|config|install\w*|provision\w*", "配置|设置|安装|設定|セットアップ"
 )
-_CONFIG_LANGUAGES = frozenset(
-    "yaml yml toml json jsonc ini env dotenv hcl nginx properties conf dockerfile".split()
-)
-_NOT_SOURCE = _CONFIG_LANGUAGES | {"", *"text txt markdown md mermaid dot bash sh shell console http".split()}
 _SOURCE_ENDINGS = (".py", ".js", ".ts", ".tsx", ".jsx", ".html", ".sql")
 _STEP = Regex(r"(?m)^ {0,3}\d+[.)] ")
 _ROLE = Pattern(
@@ -151,7 +147,7 @@ def _reference_signs(outline: Outline, name: str, description: str) -> Iterator[
     yield Sign("documentation", 0.4, "its lack of a procedure")
     yield _counted("documentation", 0.7, topics, max(len(outline.sections) - 2, 4), "topic section")
     yield _counted("documentation", 1.2, advice, 5, "reference heading")
-    yield _counted("documentation", 1.5, _samples(outline), 6, "code sample")
+    yield _counted("documentation", 1.5, outline.samples, 6, "code sample")
     yield _worded("documentation", 1.5, _GUIDE.search(name))
     yield _worded("documentation", 1, _GUIDE.search(description))
 
@@ -189,13 +185,13 @@ def _coding_signs(outline: Outline, summary: str, ordered: list[Capability]) -> 
     written = [found.detail for found in ordered if found.kind == "file-write"]
     if any(path == SOURCE_CODE or path.endswith(_SOURCE_ENDINGS) for path in written):
         yield Sign("code_generation", 1.3, "an order to write code")
-        yield _counted("code_generation", 2, _samples(outline), 2, "code block")
+        yield _counted("code_generation", 2, outline.samples, 2, "code block")
     if _CODING.search(summary):
         yield Sign("code_generation", 1.8, "a description that promises code")
 
 
 def _set_up_signs(outline: Outline, summary: str, ordered: list[Capability]) -> Iterator[Sign]:
-    files = sum(outline.languages[name] for name in _CONFIG_LANGUAGES)
+    files = sum(outline.languages[name] for name in CONFIG_LANGUAGES)
     sections = len(_SETTING_UP.findall("\n".join(section.title for section in outline.sections)))
     changes = sum(found.kind in ("privilege", "remote-code", "credential-store") for found in ordered)
     yield _worded("tool_config", 2, _SETTING_UP.search(summary, 0, summary.find("\n") + 30))
@@ -223,13 +219,9 @@ def _means_signs(outline: Outline, manner: Manner, ordered: list[Capability]) ->
         yield Sign("api_workflow", 1.3, "a credential")
     if outline.languages["python"] >= _FEW_SAMPLES and any(found.kind == "install" for found in ordered):
         yield Sign("documentation", 1.9, "a library with samples of its use")
-    is_all_words = not _samples(outline) and not any(found.host for found in ordered)
+    is_all_words = not outline.samples and not any(found.host for found in ordered)
     if is_all_words and any(sign.type == "agent_instructions" and sign.points for sign in manner.signs):
         yield Sign("agent_instructions", 0.5, "its lack of code samples")
-
-
-def _samples(outline: Outline) -> int:
-    return sum(count for name, count in outline.languages.items() if name not in _NOT_SOURCE)
 
 
 def _in_prose(outline: Outline, pattern: Regex) -> list[int]:

@@ -90,7 +90,7 @@ CHANGING = _words(
     "submit sync terminate undo up down update upload write"
 )
 READING = _words(
-    "cat check describe diff get help inspect is-active is-enabled list log logs ls plan query search show "
+    "cat check describe diff find get help inspect is-active is-enabled list log logs ls plan query search show "
     "status test validate verify version view"
 )
 GIT_CHANGING = _words(

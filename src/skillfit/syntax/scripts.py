@@ -82,6 +82,10 @@ class Script:
         """The start of a call, as written."""
         return self._text(call.node)
 
+    def mentions(self, pattern: re.Pattern[bytes]) -> bool:
+        """Whether a pattern occurs anywhere, in comments too."""
+        return bool(pattern.search(self._source))
+
     def receiver(self, call: Call) -> str:
         """The value of the object whose method is called."""
         return self._receiver(call.node, 0)
