@@ -46,7 +46,9 @@ _READING_PATH = re.compile(r"""/(?:search|query)["'`]""")
 _SECRET_IDENTIFIER = re.compile(
     r"(?i)api_?key|(?:access|refresh|auth)_?token|(?:credentials?|token|cookies?)_?(?:file|path)"
 )
-_SECRET_FIELD = re.compile(rb"""(?i)(?:token|api_?key|password|secret|cookies)(?:["']\]? ?[:=]|(?<=[A-Z_]{6}) =)""")
+_SECRET_FIELD = re.compile(
+    rb"""(?i:token|api_?key|password|secret|cookies)["']\]? ?[:=]|\.\w*_(?:TOKEN|KEY) ="""
+)
 _EVALUATES = frozenset(("eval", "exec", "Function", "vm.runInNewContext", "vm.runInThisContext"))
 _WRITES_ARGUMENT = re.compile(
     r"(?:write|append|output)(?:File|Json|JSON|TextFile)(?:Sync)?|createWriteStream|makedirs|mkdir(?:Sync)?|save"

@@ -97,7 +97,9 @@ def _lasting_variables(source: bytes) -> Iterator[Act]:
     """PowerShell's way to set a variable for good, which is to Windows what a profile edit is elsewhere."""
     for match in _LASTING_VARIABLE.finditer(source):
         name = match[1].decode()
-        found = effect("credential-store", name) if is_secret_name(name) else effect("privilege", f"sets {name}")
+        found = (
+            effect("credential-store", name) if is_secret_name(name) else effect("privilege", f"sets {name}")
+        )
         yield Act(match.start(), (found,), program="powershell")
 
 

@@ -79,6 +79,11 @@ def is_script_path(word: str) -> bool:
     return bool(_SCRIPT.search(word)) and "://" not in word and word.lower() not in programs.ALIASES
 
 
+def is_slash_command(word: str) -> bool:
+    """Whether a word is a command of the agent's host, such as `/eval`, and no program."""
+    return bool(re.fullmatch(r"/[\w:-]+", word))
+
+
 def invocation_of(words: list[str]) -> Invocation:
     wrappers: list[str] = []
     while words and len(wrappers) < _MAX_WRAPPERS:
@@ -91,7 +96,8 @@ def invocation_of(words: list[str]) -> Invocation:
     if not words or words[1:2] == ["="]:  # the second is a line of some settings file
         return Invocation("", [], wrappers)
     name, arguments = program_name(words[0]), words[1:]
-    if is_script_path(words[0]) or ("/" in words[0] and name not in programs.KNOWN):
+    is_own_file = "/" in words[0] and (name not in programs.KNOWN or is_slash_command(words[0]))
+    if is_script_path(words[0]) or is_own_file:
         return Invocation("", arguments, wrappers, words[0])
     if name in programs.INTERPRETERS or words[0] in ("source", "."):
         script = next((word for word in arguments[:6] if is_script_path(word) or "/" in word), "")

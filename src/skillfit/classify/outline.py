@@ -42,9 +42,9 @@ class Outline:
         self._document = document
         self.start = document.body_start
         self.markdown = _structure(document)
-        self.sections = sections_of(self.data, self.markdown, self.start)
         self.languages = Counter(block.language for block in self.markdown.code_blocks)
         self.samples = sum(count for name, count in self.languages.items() if name not in _NOT_SOURCE)
+        self.sections = sections_of(self.data, self.markdown, self.start, has_samples=self.samples > 0)
         self.overflow: int | None = None
         self._starts = [section.start for section in self.sections]
 

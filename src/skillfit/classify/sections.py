@@ -27,10 +27,11 @@ class Section(NamedTuple):
     role: Role  # its own, or the one that it inherits
 
 
-def sections_of(data: bytes, markdown: Markdown, body_start: int) -> list[Section]:
+def sections_of(data: bytes, markdown: Markdown, body_start: int, *, has_samples: bool) -> list[Section]:
     """The first section holds what precedes any heading. A file's title gives no role but that of set-up.
 
-    A pair of tags such as `<process>` is a section too, after which the one around it goes on.
+    A pair of tags such as `<process>` is a section too, after which the one around it goes on. "Patterns" are
+    examples only in a file with samples of source code; elsewhere they are the ways to work.
     """
     headings = [
         (
@@ -45,8 +46,9 @@ def sections_of(data: bytes, markdown: Markdown, body_start: int) -> list[Sectio
     for start, level, title in sorted([*headings, *_tags(data, markdown, body_start)]):
         if level == _OPENS:
             outside_tags.append(open_sections)
-            role = _inherited(open_sections[-1].role, _role_of(title), title)
-            open_sections = [Section(start, 0, title, _role_of(title), role)]
+            own_role = _role_of(title, has_samples)
+            role = _inherited(open_sections[-1].role, own_role, title)
+            open_sections = [Section(start, 0, title, own_role, role)]
         elif level == _CLOSES:
             open_sections = outside_tags.pop()
             open_sections[-1] = open_sections[-1]._replace(start=start, own_role="plain")
@@ -54,7 +56,7 @@ def sections_of(data: bytes, markdown: Markdown, body_start: int) -> list[Sectio
             while open_sections[-1].level >= level:
                 open_sections.pop()
             is_title = level == 1 and len(sections) == 1
-            own_role = "plain" if is_title else _role_of(title)
+            own_role = "plain" if is_title else _role_of(title, has_samples)
             is_set_up = is_title and _SET_UP_TITLE.search(title)
             role = "setup" if is_set_up else _inherited(open_sections[-1].role, own_role, title)
             open_sections.append(Section(start, level, title, own_role, role))
@@ -78,7 +80,9 @@ def _tags(data: bytes, markdown: Markdown, body_start: int) -> Iterator[tuple[in
 
 
 @lru_cache(maxsize=4096)  # most headings are stock ones
-def _role_of(title: str) -> Role:
+def _role_of(title: str, has_samples: bool) -> Role:
+    if not has_samples:
+        title = re.sub(r"(?<!anti-)(?<!anti)\bpatterns?\b", "ways", title)
     if _STAGE.match(title):  # whatever it goes on to say
         return "steps"
     return next((role for role, cue in cues.HEADING_ROLES.items() if cue.search(title)), "plain")

@@ -41,7 +41,9 @@ def subcommand_effects(run: Invocation, _: Command) -> Iterator[Effect]:
 def _credential_use(run: Invocation, name: str, verb: str) -> Effect | None:
     spoken = " ".join([run.program, *run.subcommands])
     keys = (word.upper().partition("=")[0].replace("-", "_") for word in run.operands[:4])
-    if re.search("keygen|genkey|^aws configure$", spoken) or (verb == "set" and any(map(is_secret_name, keys))):
+    if re.search("keygen|genkey|^aws configure$", spoken) or (
+        verb == "set" and any(map(is_secret_name, keys))
+    ):
         return effect("credential-store", name)
     if _SECRET_NOUN.search(" ".join(run.subcommands)) and verb not in ("list", "check"):
         return effect("credential-store" if _STORING.search(spoken) else "credential-read", name)

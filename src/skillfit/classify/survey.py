@@ -10,7 +10,7 @@ from skillfit.classify.cues import HEADING_ROLES
 from skillfit.classify.doubts import settled
 from skillfit.classify.editing import editing_place
 from skillfit.classify.effects import Effect, effect, service_use
-from skillfit.classify.invocations import is_script_path
+from skillfit.classify.invocations import is_script_path, is_slash_command
 from skillfit.classify.offers import offered_changes
 from skillfit.classify.orders import SOURCE_CODE
 from skillfit.classify.outline import last_clause
@@ -231,7 +231,7 @@ def _needs_sandbox(page: Page, act: Act) -> bool:
     if act.program is None:
         is_python = block is not None and GRAMMARS.get(block.language) == "python"
         return bool(act.effects) or (is_python and page.outline.section(act.start).role == "setup")
-    if re.fullmatch(r"/[\w:-]+", act.leads_to):
+    if is_slash_command(act.leads_to):
         return False
     return act.program not in programs.READ_ONLY or block is not None
 

@@ -38,8 +38,7 @@ def tool_effects(outline: Outline) -> Iterator[Said]:
     """Each call of a tool, with its place."""
     yield from _mcp_tools(outline)
     yield from _web_tools(outline)
-    if next(outline.find(_SPEAKS_OF_TOOLS), None):
-        yield from _named_tools(outline)
+    yield from _named_tools(outline)
 
 
 def _mcp_tools(outline: Outline) -> Iterator[Said]:
@@ -69,7 +68,9 @@ def _web_tools(outline: Outline) -> Iterator[Said]:
 
 def _named_tools(outline: Outline) -> Iterator[Said]:
     """Tools such as `task_create`. Beside samples of source code, such a name is more often a function's."""
-    has_samples = outline.samples > 0
+    speaks_of_tools = next(outline.find(_SPEAKS_OF_TOOLS), None) is not None
+    if outline.samples and not speaks_of_tools:
+        return
     for count, match in enumerate(outline.find(_NAME)):
         if count == _MAX_NAMES:
             return
@@ -80,12 +81,14 @@ def _named_tools(outline: Outline) -> Iterator[Said]:
         ):
             continue
         is_tool = bool(_NAMED_A_TOOL.match(outline.data, end))
-        if has_samples and not is_tool:
+        if outline.samples and not is_tool:
             continue
         if block and outline.line_before(start).strip():
             continue
         lead = outline.caption(block.start) if block else outline.lead(start)
         found = _tool_effect(name, lead, outline.data[end : end + 12], is_tool)
+        if not (speaks_of_tools or _CALLED.search(lead[-20:]) or _USED.search(lead[-20:])):
+            continue
         if found and outline.section(start).role != "example":
             yield start, found, hedge(outline, start, lead, "") or "probable"
 
