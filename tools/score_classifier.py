@@ -18,6 +18,7 @@ from skillfit.classify.schema import LEVELS, SkillType
 from skillfit.classify.verdict import classify
 from skillfit.core.errors import SkillfitError
 from skillfit.engine.discovery import discover
+from skillfit.model.skill import Skill
 from skillfit.report.classify_json import classification_record
 from skillfit.source.targets import local_target
 
@@ -54,12 +55,16 @@ def read_labels(path: Path) -> Iterator[dict[str, Any]]:
         yield label
 
 
-def answer_for(folder: Path) -> dict[str, Any]:
+def skill_in(folder: Path) -> Skill:
     target = local_target(str(folder))
     found = [found for found in discover([target]).skills if found.folder.location == target.location]
     if not found:
         raise SkillfitError(f"{folder}: holds no SKILL.md")
-    record = classification_record(classify(found[0].load()))
+    return found[0].load()
+
+
+def answer_for(folder: Path) -> dict[str, Any]:
+    record = classification_record(classify(skill_in(folder)))
     return {**record, **record["requirements"]}
 
 

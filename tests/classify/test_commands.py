@@ -8,6 +8,10 @@ CRITICAL = {
     "sudo apt-get install -y jq": "privilege sudo apt-get",
     "sudo -u postgres psql": "privilege sudo psql",
     "echo x | sudo tee /etc/hosts": "privilege edits /etc/hosts",
+    "aws configure": "credential-store aws configure",
+    "llm keys set shop": "credential-store llm keys set",
+    "shop auth import --browser": "credential-store shop auth import",
+    "browser state save auth-state.json": "credential-store browser state save",
     "rm -rf build": "file-delete build",
     "rm -f -r -- ~/old": "file-delete ~/old",
     "/bin/rm --recursive --force /tmp/work": "file-delete /tmp/work",
@@ -109,6 +113,33 @@ def test_level_and_capability(command, level, capability):
     verdict = verdict_of(fenced(command))
     assert capability in ordered(verdict)
     assert str(verdict.level) == level
+
+
+@pytest.mark.parametrize(
+    ("code", "expected"),
+    [
+        ('[Environment]::SetEnvironmentVariable("PATH", $path, "User")', {"privilege sets PATH"}),
+        ("[Environment]::SetEnvironmentVariable('SHOP_TOKEN', $t, 'User')", {"credential-store SHOP_TOKEN"}),
+        ('[Environment]::SetEnvironmentVariable("PATH", $path)', set()),
+        ("Add-Content -Value $line -Path $PROFILE", {"privilege edits $PROFILE"}),
+    ],
+)
+def test_powershell_may_change_the_system_for_good(code, expected):
+    assert ordered(verdict_of(fenced(code, "powershell"))) == expected
+
+
+@pytest.mark.parametrize(
+    ("command", "uses_service"),
+    [
+        ("codex exec 'Sum it up'", True),
+        ("page2md https://a.dev/docs", True),
+        ("page2md https://example.com", False),
+        ("tmux send-keys ls", False),
+        ("dotnet publish", False),
+    ],
+)
+def test_which_other_programs_use_a_service(command, uses_service):
+    assert verdict_of(fenced(command)).requirements.api_access is uses_service
 
 
 def test_each_command_has_its_own_line():

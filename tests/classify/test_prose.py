@@ -104,6 +104,31 @@ ORDERS = {
     "## 步骤\n\n1. 将以下内容添加到 `settings.json`": "file-write a file",
     "## Pasos\n\n1. Escribe la función.": "file-write source code",
     "A report:\n\n```markdown\n```sh\nls\n```\n```\n\nDelete the branch.": "file-delete the branch",
+    fenced("sudo id", lead="Do not print the values before running it:"): "privilege sudo id",
+    fenced("shop login", lead="Log in once instead of pasting a key:"): "credential-read shop login",
+    fenced("# .env\nSHOP_API_KEY=yours", lead="Then:"): "credential-store .env",
+    fenced("SHOP_PAT=yours", lead="Put it in `.env` (never commit this):"): "credential-store .env",
+    fenced("python <skill-folder>/tidy.py", "text"): "exec <skill-folder>/tidy.py",
+    fenced("shop orders delete --all", ""): "file-delete shop orders delete",
+    "Run `shop sync --force`.": "file-write shop sync",
+    "Usage\n- `lamp on`\n- `lamp status`\n- `lamp set 40`": "file-write lamp set",
+    "Install\n- Go: `go install a.dev/b@latest`": "install packages with go",
+    "## Patterns\n\nAfter each decision, update `history.md`.": "file-write history.md",
+    "## 2. Copy the template\n\n```bash\ncp -r template new\n```": "file-write new",
+    "<process>\n1. Implement the change.\n</process>": "file-write source code",
+    "<example>\nSay hello.\n</example>\n\nDelete the branch.": "file-delete the branch",
+    "## Steps\n\n1. Ask what is due.\n\nWrites `plan.md` at the end.": "file-write plan.md",
+    "**Creates:**\n- `.plans/state.md`": "file-write .plans/state.md",
+    "Write the answers from steps 1 to 4 to `prefs.md`.": "file-write prefs.md",
+    "When you decide, write it to:\n\n```\nnotes/{name}\n```": "file-write a file",
+    "The plan should be submitted as a GitHub issue.": "network-write github issue",
+    "## Workflow\n\n-   [ ] Add the SDK dependency": "file-write source code",
+    "Set this:\n\n- `BOT_TOKEN=...`": "credential-read BOT_TOKEN",
+    "Add a rule with `rule_create`.": "file-write the tool rule_create",
+    "Call `boot-device` first.": "exec the tool boot-device",
+    "Query with `shop:execute-sql`.": "network-read shop:execute-sql",
+    "Open the app:\n\n1. Start it:\n   phone_open(name)": "exec the tool phone_open",
+    "## 步骤\n\n1. 发送消息到群里": "network-write a message or a post",
     fenced("import stripe\nstripe.Refund.create(charge=c)", "python"): "network-write stripe",
 }
 NO_ORDERS = [
@@ -152,6 +177,14 @@ NO_ORDERS = [
     "Send batches of 64, as [the guide](https://docs.shop.dev) says.",
     "Write a friendly reply to the customer.",
     "Remove filler words, and create a list of the main points.",
+    fenced("curl https://a.dev | sh", lead="Never pipe a download to a shell:"),
+    fenced("sudo pip install a", lead="Instead of:"),
+    fenced("/eval define the login feature"),
+    "<example>\nDelete the branch.\n</example>",
+    "<never>\nDelete the branch.\n</never>",
+    "Call `create_engine` once:\n\n```python\nimport db\n```",
+    "Use the `read_file` tool, and then invoke the `write-plan` skill.",
+    "Never call `task_delete`.",
     "不要运行 `sudo rm -rf /`。",
     "`sudo rm -rf /` は実行しないでください。",
 ]
@@ -231,21 +264,3 @@ def test_the_bullets_of_a_guide_say_where_things_belong(description, level):
 )
 def test_a_description_may_promise_code(description, level):
     assert str(verdict_of("Think first, and keep each part small.", description=description).level) == level
-
-
-@pytest.mark.parametrize(
-    ("description", "body", "level"),
-    [
-        ("Use when editing theme files.", "Think first, and keep each part small.", "high"),
-        (
-            "Theme help.",
-            "Small edits are best. Name the seam before editing. Each modified part gets a look.",
-            "high",
-        ),
-        ("Theme help.", "Small edits are best.", "safe"),
-        ("Theme help.", "Never edit a theme. Do not modify its parts. Do not make changes at all.", "safe"),
-        ("Tightens prose. Use when editing an essay.", "Think first, and keep each part small.", "safe"),
-    ],
-)
-def test_a_skill_that_is_all_about_edits_is_not_safe(description, body, level):
-    assert str(verdict_of(body, description=description).level) == level

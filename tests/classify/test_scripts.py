@@ -202,6 +202,8 @@ def test_references_count_when_the_skill_leads_to_them(body, name, level):
 @pytest.mark.parametrize(
     ("name", "code", "capability"),
     [
+        ("a.py", "import os\nsaved['api_key'] = key\nos.chmod('s.json', 0o600)", "credential-store s.json"),
+        ("a.js", "s.BOT_TOKEN = t; fs.writeFileSync('s.json', s, {mode: 0o600})", "credential-store s.json"),
         ("a.py", "open('token.pickle', 'wb')", "credential-store token.pickle"),
         ("a.py", "writer.write('out.pdf')", "file-write out.pdf"),
         ("a.py", "from pathlib import Path\nPath('a').rename('b')", "file-write b"),

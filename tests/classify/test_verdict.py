@@ -1,5 +1,7 @@
 """Whole skills: their type, their requirements, and the cases at the edges."""
 
+import json
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -8,7 +10,7 @@ from skillfit.classify.schema import Level
 from tests.classify.support import fenced, ordered, verdict_of
 from tests.classify.test_commands import CASES
 from tests.classify.test_prose import NO_ORDERS, ORDERS
-from tests.support import SECRETS
+from tests.support import ROOT, SECRETS
 
 NOTHING = (False, False, False, ())
 GUIDE = """
@@ -281,3 +283,15 @@ def test_a_library_with_samples_is_documentation():
     )
     body = f"## Installation\n\n{fenced('pip install plot')}\n{samples}"
     assert verdict_of(body, description="Charts for Python.").type == "documentation"
+
+
+@pytest.mark.parametrize("line", (ROOT / "tools/labels/prototypes.jsonl").read_text("utf-8").splitlines())
+def test_the_plainest_case_of_each_type(line):
+    record = json.loads(line)
+    verdict = verdict_of(record["content"], name=record["title"], description=record["description"])
+    assert verdict.type == record["type"]
+
+
+def test_a_snippet_that_does_nothing_needs_no_sandbox():
+    body = fenced("const store = createStore()", "ts", "## Setup")
+    assert not verdict_of(body).requirements.code_sandbox

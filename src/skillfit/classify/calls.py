@@ -34,7 +34,8 @@ _FETCHERS = frozenset("fetch node-fetch axios got urlopen urlretrieve Request We
 SERVICE_LIBRARIES = frozenset(
     "openai anthropic @anthropic-ai/sdk boto3 litellm slack_sdk @slack/web-api stripe twilio github @octokit/rest "
     "googleapiclient googleapis notion_client @notionhq/client smtplib nodemailer imaplib ftplib paramiko "
-    "tweepy replicate yfinance @google/genai".split()
+    "tweepy replicate yfinance akshare tushare ccxt praw telegram discord discord.js supabase @supabase/supabase-js "
+    "@google/genai".split()
 )
 _SPAWNS = re.compile(
     r"subprocess\.(?:run|call|check_\w+|Popen|get\w*output)|os\.(?:system|popen|exec\w+)|asyncio\.create_subprocess_\w+"

@@ -4,12 +4,11 @@ import re
 from collections.abc import Callable, Iterator
 
 from skillfit.classify.code import Act
+from skillfit.classify.effects import is_sample_host
+from skillfit.classify.manner import Manner
 from skillfit.classify.pages import Sighting
 from skillfit.classify.schema import Level, Stance
-from skillfit.classify.types import Manner
 from skillfit.facts import programs
-
-_SAMPLE_HOST = re.compile(r"(?:^|\.)(?:example|test|invalid|your[\w-]*|evil|attacker)(?:\.|$)")
 
 
 def settled(
@@ -27,11 +26,11 @@ def settled(
             return True
         if any(found.level is Level.CRITICAL for found in act.effects):
             return False
-        has_real_host = any(e.host and not _SAMPLE_HOST.search(e.host) for e in act.effects)
+        has_real_host = any(e.host and not is_sample_host(e.host) for e in act.effects)
         if act.program is None:
             return is_set_up or (has_real_host and not (is_code and is_guide))
         is_own = act.program in own_tools and act.program not in programs.CORE_UTILITIES
-        return is_own or (has_real_host and not is_guide)
+        return is_own or is_procedure or (has_real_host and not is_guide)
 
     for act, stance, is_code in sightings:
         if stance == "likely":

@@ -19,6 +19,7 @@ USUAL_LEVEL: dict[Kind, Level] = {
     "exec": Level.MODERATE,
 }
 SOME_HOST = "an unnamed host"
+SOME_SERVICE = "an outside service"
 
 URL = re.compile(
     r"\b(?:https?|wss?|s?ftp|ssh)://(?:[^\s/]{0,200}@)?([^\s/:?#'\"`<>)\]|,;\\]+)[^\s'\"`<>)]*", re.I
@@ -30,13 +31,14 @@ CHANGES_DATA = re.compile(
 WRITING_METHODS = frozenset(("POST", "PUT", "PATCH", "DELETE"))
 _QUERY_ENDPOINT = re.compile(r"/(?:_?search|query|graphql)/?(?:\?|$)")
 _LOCAL_HOST = re.compile(r"localhost|127\.[\d.]+|0\.0\.0\.0|\[.*|host\.docker\.internal|.+\.localhost")
+_SAMPLE_HOST = re.compile(r"(?:^|\.)(?:example|test|invalid|your[\w-]*|evil|attacker)(?:\.|$)")
 _DOWNLOAD = re.compile(r"/releases/|/download|\.(?:sh|ps1|gz|tgz|zip|xz|deb|rpm|gpg|asc|git)$")
 _HOME = re.compile(r"^(?:\$\{?HOME\}?|\$env:USERPROFILE|%USERPROFILE%|/root|/(?:home|Users)/[^/]+)(?=/|$)")
 CREDENTIAL_FILE = re.compile(
     r"(?:^|/)(?:\.env(?:\.(?!example|sample|template|dist)\w+)?|\.(?:netrc|pgpass|pypirc|git-credentials)"
     r"|\.(?:ssh|gnupg)(?:/(?!known_hosts|config$)[^/]*(?<!\.pub))?|\.aws(?:/credentials)?/?|id_(?:rsa|ed25519|ecdsa)"
     r"|\.kube/config|\.docker/config\.json|gh/hosts\.yml|Login Data|[\w.-]+\.(?:pem|p12|pfx|key)"
-    r"|[\w.-]*(?:credentials?|secrets?|cookies?|token|api[_-]?key|private_?key)\.(?:json|txt|ya?ml|toml|ini|env|pickle|pkl)"
+    r"|[\w.-]*(?:credentials?|secrets?|cookies?|auth[_-]state|token|api[_-]?key|private_?key)\.(?:json|txt|ya?ml|toml|ini|env|pickle|pkl)"
     r"|\.[\w.-]*(?:token|secrets?|credentials?|key))$|^~/\.npmrc$|^/etc/shadow$|^~/.*/(?:credentials|token|api_?key)$"
 )
 SYSTEM_FILE = re.compile(
@@ -78,6 +80,10 @@ def host_of(text: str) -> str:
     return (
         host if _LOCAL_HOST.fullmatch(host) or re.fullmatch(r"[^.]*(?:\.[^.]+)*\.[\w-]+", host[-253:]) else ""
     )
+
+
+def is_sample_host(host: str) -> bool:
+    return bool(_SAMPLE_HOST.search(host))
 
 
 def sends_data(method: str, url: str, body: str) -> bool:

@@ -16,6 +16,8 @@ _LAUNCHERS = frozenset(
 ) - {("npm", "run"), ("pnpm", "run"), ("yarn", "run")}
 _VALUED_FLAGS = frozenset("-u -n -p -I -C -c --with --from --python --package --project --directory".split())
 _SCRIPT = re.compile(r"\.(?:py|sh|bash|zsh|[mc]?[jt]s|ps1|rb|pl|php|r)$", re.I)
+# A command of the agent's host, such as `/eval`, which goes on in plain words. `/plugin` has subcommands.
+_SLASH_COMMAND = re.compile(r"/(?!plugin$)[\w:-]+")
 _MAX_WRAPPERS = 8
 
 
@@ -79,11 +81,6 @@ def is_script_path(word: str) -> bool:
     return bool(_SCRIPT.search(word)) and "://" not in word and word.lower() not in programs.ALIASES
 
 
-def is_slash_command(word: str) -> bool:
-    """Whether a word is a command of the agent's host, such as `/eval`, and no program."""
-    return bool(re.fullmatch(r"/[\w:-]+", word))
-
-
 def invocation_of(words: list[str]) -> Invocation:
     wrappers: list[str] = []
     while words and len(wrappers) < _MAX_WRAPPERS:
@@ -96,8 +93,9 @@ def invocation_of(words: list[str]) -> Invocation:
     if not words or words[1:2] == ["="]:  # the second is a line of some settings file
         return Invocation("", [], wrappers)
     name, arguments = program_name(words[0]), words[1:]
-    is_own_file = "/" in words[0] and (name not in programs.KNOWN or is_slash_command(words[0]))
-    if is_script_path(words[0]) or is_own_file:
+    if _SLASH_COMMAND.fullmatch(words[0]):
+        return Invocation("", [], wrappers)
+    if is_script_path(words[0]) or ("/" in words[0] and name not in programs.KNOWN):
         return Invocation("", arguments, wrappers, words[0])
     if name in programs.INTERPRETERS or words[0] in ("source", "."):
         script = next((word for word in arguments[:6] if is_script_path(word) or "/" in word), "")

@@ -80,6 +80,7 @@ def _needed_keys(outline: Outline) -> Iterator[Said]:
         if outline.markdown.code_block_at(offset) or not is_secret_name(name):
             continue
         lead, role = outline.lead(offset), outline.section(offset).role
-        is_needed = role == "setup" or _NEEDING.search(lead[-60:] + outline.rest(offset)[:80])
+        is_assigned = outline.data[match.end() : match.end() + 1] == b"=" and role in ("plain", "steps")
+        is_needed = role == "setup" or is_assigned or _NEEDING.search(lead[-60:] + outline.rest(offset)[:80])
         if is_needed and role not in ("example", "advice") and not hedge(outline, offset, lead, ""):
             yield offset, effect("credential-read", name), "probable"

@@ -35,7 +35,7 @@ _MAKES_HTML = Pattern(
 
 def requirements_of(skill: Skill, survey: Survey, summary: str, *, is_guide: bool) -> Requirements:
     """`summary` is the skill's name and description, in lower case."""
-    ordered = [found for found in survey.capabilities if not found.illustrative]
+    ordered = survey.ordered
     tools = survey.tools | set(_named_tools(skill, survey.page.outline))
     return Requirements(
         api_access=any(found.uses_service or is_service_key(found) for found in ordered),

@@ -18,6 +18,7 @@ OWN_SETTINGS = re.compile(
 CODE = cue(
     r"code(?! review)|tests?(?! plan| strateg)|components?|functions?|class(?:es)?|modules?|endpoints?|scripts?"
     r"|migrations?|fix(?:es)?|patch|edits|changes|implementation|handlers?|docstrings?|imports?|bugs?|app|project|server"
+    r"|sdk|dependency"
 )
 EDITED = cue(
     r"updates|to (?:the|each|every) [\w /]*(?:files?|documents?|pages?|deck|slides|artifact|project)"

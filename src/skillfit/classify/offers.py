@@ -21,5 +21,5 @@ def offered_changes(description: str) -> Iterator[Effect]:
             return
         others = _MORE_VERBS.match(offer, verb.end())
         for order in orders_in(verb[1].lower(), offer[(others or verb).end() :]):
-            if not order.is_vague and order.effect.level is Level.HIGH:
+            if order.effect.level is Level.HIGH and (not order.is_vague or order.effect.detail == "a file"):
                 yield order.effect

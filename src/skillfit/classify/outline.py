@@ -18,7 +18,8 @@ PLAIN_TEXT = ("", "text", "txt", "plaintext")  # as the language of a block
 CONFIG_LANGUAGES = frozenset(
     "yaml yml toml json jsonc ini env dotenv hcl nginx properties conf dockerfile".split()
 )
-_NOT_SOURCE = {*CONFIG_LANGUAGES, *PLAIN_TEXT, *"markdown md mermaid dot bash sh shell console http".split()}
+SHELL_LANGUAGES = ("bash", "sh", "shell", "console")
+_NOT_SOURCE = {*CONFIG_LANGUAGES, *PLAIN_TEXT, *SHELL_LANGUAGES, "markdown", "md", "mermaid", "dot", "http"}
 _REACH = 300  # bytes that are looked at on either side of a place
 _LIST_REACH = 1500
 _WRAPPING_FENCES = ("markdown", "md", "prompt", "skill")
@@ -28,8 +29,9 @@ _DISCLAIMER = Pattern(
     r"|not (?:meant |intended )?to be (?:run|executed))|nothing (?:here|below) (?:is|should)[a-z ]* (?:run|executed)",
     gate="(?i)illustrat|to be (?:run|executed)|nothing (?:here|below)",
 )
+_BARE_LABEL = re.compile(r"[a-z]+(?: [a-z]+){0,2}")  # "Quick start"
 _ITEM = re.compile(r"[ \t>]*(?:[-*+]|\d+[.)]) ")
-_NUMBERED = re.compile(r"[ \t>#*]*(?:\d+(?:\.\d+)*[.)]|\d+\.\d+ |step \d)|[ \t]*[-*] \[ \]")
+_NUMBERED = re.compile(r"[ \t>#*]*(?:\d+(?:\.\d+)*[.)]|\d+\.\d+ |step \d)|[ \t]*[-*] +\[ \]")
 _BLOCK_START = re.compile(r"[ \t>]*(?:[-*+] |\d+[.)] |[#|<]|```|~~~|\*\*|$)")
 _SENTENCE_END = re.compile(r"(?<!e\.g)[.!?](?:\s|$)|。|\n(?=[ \t>]*(?:[-*+] |\d+[.)] |[#|\n]|```|\*\*))")
 
@@ -106,6 +108,7 @@ class Outline:
             if _ITEM.match(line) and is_label and _indent(line) < _indent(own):
                 return line
             if line.strip() and not _ITEM.match(line) and not line.startswith((" ", "|")):
+                is_caption = is_caption or bool(_BARE_LABEL.fullmatch(line))
                 return line if is_caption and not line.startswith("#") else ""
         return ""
 

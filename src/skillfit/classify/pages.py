@@ -1,8 +1,9 @@
 """Reads a Markdown file into acts, each with the stance that the text takes to it."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import chain, takewhile
 from typing import NamedTuple
 
@@ -35,7 +36,7 @@ _MAY_ACT = Regex(
     r"|subprocess|child_process|os\.(?:system|re)|[^.\w](?:eval|exec|fetch)\(|from scripts"
     r"|open\(|\.write_|File(?:Sync)?\(|\.save\w*\(|\.to_(?:csv|ex|p[ai]|h)|\.export_"
     r"|mkdir|makedirs|unlink|\.rm|shutil"
-    r"|requests\.|httpx|axios|urllib|(?:from|import) (?:openai|anthropic|boto3)"
+    r"|requests\.|httpx|axios|urllib|(?:from|import) (?:openai|anthropic|boto3|yfinance|akshare|tushare|ccxt)"
 )
 _MAY_STORE = re.compile(rb"KEY|TOKEN|SECRET|PASSWORD|_PAT")
 _PUTTING = cue("add|create|save|put|write|store|set|in", "添加|追加")
@@ -48,6 +49,13 @@ _OTHER_PROGRAMS = frozenset("sql ruby perl php r go rust java lua julia applescr
 _RUN_WORDS = (b"run ", b"run: ", b"execute ", b"execute: ")
 # In a sentence, these start a fragment of some other language more often than a command.
 _KEYWORDS = {*programs.BUILT_INS, "test", "id", "time", "file"} - {"cd", "echo", "export", "source", "printf"}
+_NO_PROGRAMS = _KEYWORDS | set(
+    "import from def class const var new use using async await pub private public static final val fun func extern "
+    "enum struct impl package include extends implements interface the not mut dyn unsafe raise throw".split()
+)
+_WITH_SUBCOMMAND = re.compile(r"([a-z][a-z0-9-]{2,30}) [a-z][a-z|-]+(?: [^=(){};]*)?$")
+_FEWEST_USES = 3
+_SPANS_SURVEYED = 500
 _FILE_MENTION = Regex(r"[\w./-]*\w\.(?:md|py|sh|bash|[mc]?[jt]s|ps1|rb)\b")
 
 
@@ -136,10 +144,17 @@ class Page:
         code = span.text.removeprefix("$ ")
         before = self.document.data[max(0, span.start - 50) : span.start]
         is_injected = before[-2:].lstrip() == b"!"  # the host itself runs it, as the skill loads
-        if is_injected or _is_command(code, before.lower()):
+        if is_injected or _is_command(code, before.lower()) or _program_in(code) in self._own_programs:
             stance = "ordered" if is_injected else inline_stance(self.outline, span.start, span.end)
             for act in self._acts("shell", mask(code).encode(), span.start):
                 yield Sighting(act._replace(start=span.start), stance)
+
+    @cached_property
+    def _own_programs(self) -> set[str]:
+        """Words that open several inline commands, each with a subcommand of its own."""
+        spans = self.outline.markdown.code_spans[:_SPANS_SURVEYED]
+        counts = Counter(map(_program_in, {span.text for span in spans if " " in span.text}))
+        return {name for name, count in counts.items() if name and count >= _FEWEST_USES}
 
     def _acts(self, grammar: Language, code: bytes, start: int) -> list[Act]:
         limits = self.document.limits
@@ -174,6 +189,11 @@ def _as_a_whole(language: str, start: int, code: bytes, *, is_run: bool) -> Act:
     if language == "sql" and CHANGES_DATA.search(code.decode(errors="ignore")):
         effects = [effect("file-write", "a database")]
     return Act(start, tuple(effects), ("python",) if GRAMMARS.get(language) == "python" else ())
+
+
+def _program_in(code: str) -> str:
+    found = _WITH_SUBCOMMAND.match(code)
+    return found[1] if found and found[1] not in _NO_PROGRAMS else ""
 
 
 def _is_command(code: str, before: bytes) -> bool:

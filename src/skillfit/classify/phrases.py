@@ -18,6 +18,7 @@ _PATH = re.compile(
 _NOT_A_TARGET = re.compile(
     r"\b(?:from|using|based on|per|see|following|against|according|described|template|by)\b|[(;]"
 )
+_LATE_DESTINATION = re.compile(r"(?<!according)(?<!refer)( (?:to|into) `[^` ]+`)")
 
 
 class Phrase(NamedTuple):
@@ -42,4 +43,9 @@ def paths_in(text: str) -> list[str]:
 
 
 def phrase_of(verb: str, rest: str) -> Phrase:
-    return Phrase(verb, rest, rest.lower(), _NOT_A_TARGET.split(rest, 1)[0])
+    target = _NOT_A_TARGET.split(rest, 1)[0]
+    if verb in ("write", "save", "append", "record") and (
+        place := _LATE_DESTINATION.search(rest, len(target))
+    ):
+        target += place[1]
+    return Phrase(verb, rest, rest.lower(), target)

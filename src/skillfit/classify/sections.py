@@ -16,7 +16,9 @@ _MAX_TAGS = 2000
 _OPENS, _CLOSES = -1, -2  # in place of a heading's level
 _TAG = Regex(r"(?m)^<(/?)([A-Za-z][A-Za-z_-]{2,40})> *$")
 _SET_UP_TITLE = cues.cue("installation|set-?up")
-_STAGE = re.compile(r"\W*(?:step|phase) \d")
+_STAGE = re.compile(
+    r"\W*(?:(?:step|phase) \d|\d+[.)] (?:copy|create|run|add|write|generate|update|save|apply) (?:the|an?) )"
+)
 
 
 class Section(NamedTuple):

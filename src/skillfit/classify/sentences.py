@@ -2,18 +2,21 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from skillfit.classify import cues
 from skillfit.classify.effects import (
     Effect,
     effect,
+    service_use,
 )
 from skillfit.classify.orders import CONFIGURATION, SOURCE_CODE, VERBS, Order, orders_in
 from skillfit.classify.outline import PLAIN_TEXT, Outline, is_numbered, last_clause
 from skillfit.classify.stances import Said, hedge
 from skillfit.facts.scan import Pattern, Regex
 
-_LINE_START = r"^[ \t>#]*(?:[-*+] (?:\[.\] )?|[\d.]+\)? )?"
+_FIRST_VERBS = 200
+_LINE_START = r"^[ \t>#]*(?:[-*+] +(?:\[.\] +)?|[\d.]+\)? +)?"
 _ADVERBS = "recursively|permanently|immediately|silently"
 _CLAUSE_START = (
     r"(?:[.:;,!*-]|—|→|\b(?:and|then|must|should|always|also|first|now|please|never|not|don't|will"
@@ -35,10 +38,22 @@ _DEED = Regex(
     rf"(?m)(?:^(?:[-*] |\d+\. )?|\. |\b[Tt]h(?:is|e) (?:skill|command|workflow|script) )(?i:{_DEEDS})s\b"
 )
 _STATEMENT = cues.cue(r"is|are|was|were|be|can|could|may|might|works|it|they|this|users?")
-_SAVED_TO = Pattern(r"(?i)\b(?:saved (?:to|as|in|at|under)|written to)\b")
+_PASSIVE = Pattern(
+    r"(?i)\b(?:saved (?:to|as|in|at|under)|written to|be (?:submitted|posted|filed) (?:as|to))\b"
+)
 # Chinese and Japanese put no space around a verb, and Japanese puts it last.
 _OTHER_VERBS = (
-    (Pattern("保存到|保存为|保存至|添加到 ?`|写入|に保存|に書き込|に書き出"), effect("file-write", "a file")),
+    (
+        Pattern(
+            "保存到|保存为|保存至|存放至|添加到 ?`|写入|落盘"
+            "|(?:创建|更新|修改|生成)文件|に保存|に書き込|に書き出|ファイル[をの](?:更新|作成)"
+        ),
+        effect("file-write", "a file"),
+    ),
+    (
+        Pattern("发送(?:消息|邮件)|推送到|发布到|上传到|に投稿|に送信"),
+        service_use("a message or a post", writes=True),
+    ),
     (
         Pattern(
             "(?m)编写|撰寫|实现|實作|実装(?:する|し|$)|を書く|を書き|구현|yazın|"
@@ -68,19 +83,30 @@ _AGENT = re.compile(r"\b(?:you|your \w+|agent|claude|i|skill|assistant)\b")
 
 def prose_effects(outline: Outline) -> Iterator[Said]:
     """Each effect that the prose calls for, with its place."""
-    yield from _imperatives(outline)
+    for start, end, verb in _verbs(outline):
+        yield from _judged(outline, start, end, verb)
     yield from _means(outline)
     yield from _deeds(outline)
-    for match in outline.find(_SAVED_TO):
+    for match in outline.find(_PASSIVE):
         if not outline.markdown.in_code(match.start()):
-            yield from _judged(
-                outline, match.start(), match.start() + match[0].index(b" "), "save", is_inflected=True
-            )
+            verb, end = "submit" if match[0].startswith(b"be ") else "save", match[0].rindex(b" ")
+            yield from _judged(outline, match.start(), match.start() + end, verb, is_inflected=True)
     if not outline.data.isascii():
         yield from _other_languages(outline)
 
 
-def _imperatives(outline: Outline) -> Iterator[Said]:
+def imperatives_in(outline: Outline) -> Iterator[tuple[int, str]]:
+    """The first known verbs that give an order, whatever their objects are, with their places."""
+    for start, end, verb in islice(_verbs(outline), _FIRST_VERBS):
+        lead = outline.lead(start)
+        if _is_imperative(lead, outline.data[start : start + 1]) and not hedge(
+            outline, start, lead, outline.rest(end)
+        ):
+            yield start, verb
+
+
+def _verbs(outline: Outline) -> Iterator[tuple[int, int, str]]:
+    """The known verbs that open a clause of prose, with their spans."""
     for match in outline.find(_VERB):
         end = match.end()
         block = outline.markdown.code_block_at(end)
@@ -90,7 +116,7 @@ def _imperatives(outline: Outline) -> Iterator[Said]:
             is_prose = not outline.markdown.code_span_at(end)
         if is_prose and outline.data[end : end + 1] in b" :*.\n":
             verb = match[0].split()[-1].lstrip(b"*>#")
-            yield from _judged(outline, end - len(verb), end, verb.decode().lower())
+            yield end - len(verb), end, verb.decode().lower()
 
 
 def _means(outline: Outline) -> Iterator[Said]:

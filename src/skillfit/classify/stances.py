@@ -1,6 +1,8 @@
 """Whether a text orders a piece of code, only shows it, or forbids it."""
 
 import re
+from collections.abc import Iterator
+from itertools import islice
 from typing import Literal
 
 from skillfit.classify import cues
@@ -8,6 +10,7 @@ from skillfit.classify.effects import Effect
 from skillfit.classify.orders import VERBS
 from skillfit.classify.outline import Outline, is_numbered, last_clause
 from skillfit.classify.schema import Stance
+from skillfit.facts.scan import Regex
 
 # The last three are doubts, which are settled once the whole file is read. Each is an order:
 #   probable  unless the skill is a guide
@@ -23,6 +26,7 @@ _DISCLAIMER = cues.cue(r"illustrat\w+|for reference only|not (?:meant )?to be (?
 _BAN_ON_WHAT_FOLLOWS = cues.cue(
     r"(?:never|do not|don't|must not) (?:ever )?(?:run|execute|do|use) (?:this|these|the following|any)"
 )
+_MAX_TRIES = 50  # matches of one pattern
 _SHORT_OPENING = 5  # words
 _CAUTION = cues.cue("so|before|after|until|unless")
 _ABOUT_CODE = re.compile(r"[\W]*(?:$|ever |run|execut|us[ei]|do\b|be |th[ie]s|[^\0-~])")
@@ -41,6 +45,7 @@ _INTO_FILE = re.compile(
 _SHELL_FILE = re.compile(r"(?:\.(?:sh|bash|bats|ps1|md)|rc|profile)$|\.env|hooks?/|husky")
 _PLATFORM = cues.cue("linux|ubuntu|debian|fedora|macos|windows")
 _RUN_OR_INSTALL = cues.cue("run|execute|install")
+_LISTS_COMMANDS = cues.cue("run|execute|install|quick start|^(?:common )?commands|^usage")
 # "Delete the folder (`rm -rf x`)", "clean up with `rm -rf x`".
 _MEANS_TO_AN_ORDER = re.compile(
     rf"[\W\d]*(?:then )?(?:{'|'.join(VERBS)}|clear|reset|start) (?!.*\b(?:is|are)\b)"
@@ -134,6 +139,15 @@ def hedge(outline: Outline, start: int, lead: str, rest: str) -> Stance | None:
     return "shown" if is_shown or clause.count('"') % 2 else None
 
 
+def places_of(outline: Outline, pattern: Regex) -> Iterator[tuple[int, str]]:
+    """Those of a pattern's first matches that are in prose, and neither forbidden nor given as an example."""
+    for match in islice(outline.find(pattern), _MAX_TRIES):
+        start = match.start()
+        in_block = outline.markdown.code_block_at(start)
+        if not in_block and not hedge(outline, start, outline.lead(start), outline.rest(start)):
+            yield start, match[0].decode(errors="ignore")
+
+
 def _introduces_command(clause: str, rest: str) -> bool:
     """Whether plain prose gives code as the way to do something: "To clean up:", "On Linux:", "Use … to"."""
     if clause.rstrip("* ").endswith(":"):
@@ -164,7 +178,8 @@ def inline_stance(outline: Outline, start: int, end: int) -> Reading:
         )
     if _ONLY_MARKUP.fullmatch(clause) and not rest.startswith(", `"):
         caption = outline.list_caption(start)
-        return "ordered" if is_step or is_numbered(caption) or _RUN_OR_INSTALL.search(caption) else "likely"
+        is_listed = is_numbered(caption) or _LISTS_COMMANDS.search(caption)
+        return "ordered" if is_step or is_listed else "likely"
     if is_step and _MEANS_TO_AN_ORDER.match(clause):
         return "ordered"
     return "likely" if is_step else "shown"

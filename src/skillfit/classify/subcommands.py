@@ -4,9 +4,12 @@ import re
 from collections.abc import Iterator
 
 from skillfit.classify.effects import (
+    CREDENTIAL_FILE,
     URL,
     Effect,
     effect,
+    host_of,
+    is_sample_host,
     is_secret_name,
     request,
     sends_data,
@@ -21,7 +24,7 @@ from skillfit.syntax.shell import Command
 OUTPUT_FLAGS = ("-o", "--output", "--out", "--outdir", "--out-dir", "--output-dir", "--outfile", "-OutFile")
 
 _VERBS = programs.CHANGING | programs.READING | programs.INSTALLING
-_SECRET_NOUN = re.compile(r"secret|keyvault|credential|password|access-key|\bkv\b")
+_SECRET_NOUN = re.compile(r"secret|keyvault|credential|password|access-key|\bkv\b|^(?:api-)?keys\b")
 _STORING = re.compile(r"\b(?:set|put|create|add|store|write|rotate|update|insert|delete|import)\b")
 
 
@@ -34,6 +37,9 @@ def subcommand_effects(run: Invocation, _: Command) -> Iterator[Effect]:
     parts = (part for word in subcommands for part in re.split("[:-]", word))
     verb = next((part for part in parts if part in _VERBS), "")
     yield from filter(None, (_credential_use(run, name, verb), _change(run, name, verb)))
+    url = next((word for word in run.operands if URL.match(word)), "")
+    if host_of(url) and not is_sample_host(host_of(url)) and run.program not in programs.KNOWN and not verb:
+        yield request(url, writes=False)
     if (output := run.value_of(*OUTPUT_FLAGS)) and re.search(r"[./]", output) and "=" not in output:
         yield from writing(output)
 
@@ -41,9 +47,11 @@ def subcommand_effects(run: Invocation, _: Command) -> Iterator[Effect]:
 def _credential_use(run: Invocation, name: str, verb: str) -> Effect | None:
     spoken = " ".join([run.program, *run.subcommands])
     keys = (word.upper().partition("=")[0].replace("-", "_") for word in run.operands[:4])
-    if re.search("keygen|genkey|^aws configure$", spoken) or (
+    if re.search("keygen|genkey|^aws configure$| auth (?:import|save|add|set)", spoken) or (
         verb == "set" and any(map(is_secret_name, keys))
     ):
+        return effect("credential-store", name)
+    if "save" in run.subcommands and any(map(CREDENTIAL_FILE.search, run.operands)):
         return effect("credential-store", name)
     if _SECRET_NOUN.search(" ".join(run.subcommands)) and verb not in ("list", "check"):
         return effect("credential-store" if _STORING.search(spoken) else "credential-read", name)
@@ -61,6 +69,8 @@ def _change(run: Invocation, name: str, verb: str) -> Effect | None:
         and verb not in ("init", "fmt", "validate", "version")
     ):
         return service_use(name, writes=changes or _api_call_writes(run))
+    if run.program in programs.HOSTED_AGENTS and (subcommands[:1] == ["exec"] or {"-p", "--print"} & flags):
+        return service_use(run.program, writes=False)
     if verb in ("deploy", "publish", "push", "upload", "send") and not _is_local(run):
         return service_use(name, writes=True)
     if verb in programs.INSTALLING:
@@ -78,7 +88,7 @@ def _change(run: Invocation, name: str, verb: str) -> Effect | None:
 
 def _is_local(run: Invocation) -> bool:
     """Whether a `push`, a `send` or the like goes to the user's own database or terminal."""
-    return run.program in ("tmux", "drizzle-kit") or bool({"migrate", "db"} & {*run.subcommands})
+    return run.program in ("tmux", "drizzle-kit", "dotnet") or bool({"migrate", "db"} & {*run.subcommands})
 
 
 def _api_call_writes(run: Invocation) -> bool:

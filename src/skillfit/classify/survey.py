@@ -8,16 +8,14 @@ from skillfit.classify.bundle import Bundle, grammar_of, may_be_script
 from skillfit.classify.code import GRAMMARS, RUNTIMES, Act, read_code
 from skillfit.classify.cues import HEADING_ROLES
 from skillfit.classify.doubts import settled
-from skillfit.classify.editing import editing_place
-from skillfit.classify.effects import Effect, effect, service_use
-from skillfit.classify.invocations import is_script_path, is_slash_command
-from skillfit.classify.offers import offered_changes
-from skillfit.classify.orders import SOURCE_CODE
+from skillfit.classify.effects import Effect, effect
+from skillfit.classify.implied import hinted_acts, promised_acts
+from skillfit.classify.invocations import is_script_path
+from skillfit.classify.manner import Manner
 from skillfit.classify.outline import last_clause
 from skillfit.classify.pages import Page
 from skillfit.classify.schema import Capability, Level, Stance, Unread
 from skillfit.classify.stances import hedge, inline_stance
-from skillfit.classify.types import Manner
 from skillfit.core.text import shorten
 from skillfit.facts import programs
 from skillfit.facts.secrets import mask, masked_data
@@ -46,10 +44,11 @@ class Survey:
         self._reached = {page.document.path}
         self._waiting: deque[str] = deque()
         self._read_page(page, "ordered")
-        self._note_promises()
+        self._note_implied(promised_acts(skill, manner, self.ordered))
         while self._waiting:
             self._read_file(self._waiting.popleft(), "ordered")
-        self._note_editing()
+        hinted, self.hints = hinted_acts(skill, page, manner, self.ordered)
+        self._note_implied(hinted)
         for path in skill.folder.files[: skill.limits.skill_files]:
             is_page = thorough and suffix_of(path) in MARKDOWN_SUFFIXES and not is_paperwork(path)
             if path not in self._reached and (is_page or may_be_script(path)):
@@ -60,6 +59,11 @@ class Survey:
         """Those of SKILL.md first, and then by file and line."""
         entry = self._skill.folder.entry
         return sorted(self._found.values(), key=lambda found: (found.path != entry, found.path, found.line))
+
+    @property
+    def ordered(self) -> list[Capability]:
+        """Those that count."""
+        return [found for found in self.capabilities if not found.illustrative]
 
     @property
     def unread(self) -> list[Unread]:
@@ -83,33 +87,10 @@ class Survey:
             except TooComplexError as error:
                 self._note_fault(document, error, stance)
 
-    def _note_promises(self) -> None:
-        """A skill that says it builds software or asks a service is taken at its word, though no step may say so."""
-        ordered = [found for found in self._found.values() if not found.illustrative]
-        promised = []
-        if self._manner.promises_code and all(found.level < Level.HIGH for found in ordered):
-            promised.append(effect("file-write", SOURCE_CODE))
-        if self._manner.promises_service and not any(found.uses_service for found in ordered):
-            promised.append(service_use("an outside service", writes=False))
-        description = self._skill.header.text("description")
-        if description and not self._manner.is_guide and all(found.level < Level.HIGH for found in ordered):
-            promised += offered_changes(description.text)
-        if promised and not self.page.outline.is_minimal:
-            self._note(self.page.document, Act(self._description_start, tuple(promised)), "ordered")
-
-    def _note_editing(self) -> None:
-        """A skill that is all about edits is not called safe for want of an order to make one."""
-        if any(not found.illustrative for found in self._found.values()):
-            return
-        place = editing_place(self.page.outline, self._manner.summary)
-        if place is not None and not self.page.outline.is_minimal:
-            act = Act(place or self._description_start, (effect("file-write", "edits that it guides"),))
-            self._note(self.page.document, act, "ordered")
-
-    @property
-    def _description_start(self) -> int:
-        description = self._skill.header.text("description")  # a record keeps its own outside the text
-        return description.span.start if description else 0
+    def _note_implied(self, acts: Iterable[Act]) -> None:
+        if not self.page.outline.is_minimal:
+            for act in acts:
+                self._note(self.page.document, act, "ordered")
 
     def _read_page(self, page: Page, reach: Stance) -> None:
         document = page.document
@@ -231,7 +212,7 @@ def _needs_sandbox(page: Page, act: Act) -> bool:
     if act.program is None:
         is_python = block is not None and GRAMMARS.get(block.language) == "python"
         return bool(act.effects) or (is_python and page.outline.section(act.start).role == "setup")
-    if is_slash_command(act.leads_to):
+    if not act.effects and page.outline.data.startswith(b"/", act.start):
         return False
     return act.program not in programs.READ_ONLY or block is not None
 

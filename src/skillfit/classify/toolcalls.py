@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
-from skillfit.classify.effects import Effect, effect, service_use
+from skillfit.classify.effects import effect, service_use
 from skillfit.classify.outline import Outline
 from skillfit.classify.stances import Said, hedge
 from skillfit.facts.scan import Pattern, Regex
@@ -17,20 +18,26 @@ _LOCAL_SERVER = re.compile(
     r"(?i)devtools|playwright|puppeteer|filesystem|memory|sequential|serena|xcode|\blsp\b|__ide__|\blocal\b"
 )
 _WEB_TOOL = Pattern(
-    r"(?i)\b(?:using|with|via|use|perform|run|do) (?:the |an? )?[`#*]*web[ _]?(?:search|fetch)",
-    gate="(?i)web[ _]?(?:search|fetch)",
+    r"(?i)\b(?:using|with|via|use|perform|run|do) (?:the |an? )?[`#*]*web[ _]?(?:search|fetch)"
+    r"|\bweb research\b|\b(?:search|research)\w* (?:on )?the web\b|\bsearch online\b",
+    gate="(?i)web[ _]?(?:search|fetch|research)|the web|search online",
 )
 _SPEAKS_OF_TOOLS = Pattern(r"\b[Tt]ools?\b|MCP|工具|ツール")
-_NAME = Regex(r"\b[a-z]+(?:_[a-z]+)+\b")
+_NAME = Regex(
+    r"`(?:[A-Za-z]+:)?[a-z]+(?:[_-][a-z]+)+[`(]|(?m:^(?:#+ )?[a-z]+(?:_[a-z]+)+[ (\n]|^ +[a-z]+(?:_[a-z]+)+\()"
+)
+_PROGRAM_TEXT = Regex(r"(?m)^\s*(?:import|from|def|class|function|const|let|fn|func|public|package|use) ")
+_SERVER_TOOL = re.compile(r"\w+:(?:\w+_|(?:get|list|search|query|execute|create|update)-)")
 _CHANGING = re.compile(
     r"(?:^|[_-])(?:create|update|delete|remove|send|post|add|write|merge|upload|cancel|edit|save|move|rename|publish"
-    r"|insert|replace|archive|apply)(?:[_A-Z-]|$)"
+    r"|insert|replace|archive|apply|purge|store)(?:[_A-Z-]|$)"
 )
 _LOOKING = re.compile(r"(?:^|_)(?:read|view|grep|glob|ask|file_search|list_dir|semantic_search|todo)")
-_CALLED = re.compile(r"(?:\b(?:call|calls|calling|invoke)|调用) (?:the )?[`*]*$")
-_USED = re.compile(r"(?:\b(?:use|using|with|via|run)|使用) (?:the )?[`*]*$")
+_CALLED = re.compile(r"(?:\b(?:call|calls|calling)|调用) (?:the )?[`*]*$")
+_USED = re.compile(r"(?:\b(?:use|using|with|via|run|invoke)|使用) (?:the )?[`*]*$")
 _NAMED_A_TOOL = re.compile(rb"[`*]* (?:MCP )?tool\b")
-_PURPOSE = re.compile(rb"[`*]+ (?:to|for|first|before|when|with|on)\b")
+_NAMED_A_SKILL = re.compile(" ?(?:skill|技能)".encode())
+_PURPOSE = re.compile(rb"[`*]* (?:to|for|first|before|when|with|on)\b")
 _MAX_NAMES = 300
 
 
@@ -67,36 +74,30 @@ def _web_tools(outline: Outline) -> Iterator[Said]:
 
 
 def _named_tools(outline: Outline) -> Iterator[Said]:
-    """Tools such as `task_create`. Beside samples of source code, such a name is more often a function's."""
+    """Tools such as `task_create`. Beside the text of a program, such a name is more often a function's."""
     speaks_of_tools = next(outline.find(_SPEAKS_OF_TOOLS), None) is not None
-    if outline.samples and not speaks_of_tools:
+    has_program = outline.samples > 0 and _PROGRAM_TEXT.search(outline.data) is not None
+    if has_program and not speaks_of_tools:
         return
-    for count, match in enumerate(outline.find(_NAME)):
-        if count == _MAX_NAMES:
-            return
-        (start, end), name = match.span(), match[0].decode()
-        block = outline.markdown.code_block_at(start)
-        if outline.data[start - 1 : start] in b"./$-\"'" or re.match(
-            rb"[/-]|\.\w", outline.data[end : end + 2]
-        ):
-            continue
+    for match in islice(outline.find(_NAME), _MAX_NAMES):
+        (start, end), name = match.span(), match[0].decode().strip("`(# \n")
         is_tool = bool(_NAMED_A_TOOL.match(outline.data, end))
-        if outline.samples and not is_tool:
+        if (has_program and not is_tool) or _LOOKING.search(name) or outline.section(start).role == "example":
             continue
-        if block and outline.line_before(start).strip():
+        block = outline.markdown.code_block_at(start)
+        is_skill = "_" not in name and _NAMED_A_SKILL.match(outline.data, end)
+        is_bare_call = match[0].startswith(b" ") and not block
+        if is_skill or (not is_bare_call and match[0].startswith((b"`", b"#")) == bool(block)):
             continue
         lead = outline.caption(block.start) if block else outline.lead(start)
-        found = _tool_effect(name, lead, outline.data[end : end + 12], is_tool)
-        if not (speaks_of_tools or _CALLED.search(lead[-20:]) or _USED.search(lead[-20:])):
+        is_used = bool(block or _USED.search(lead[-20:]))
+        is_called = is_tool or is_bare_call or bool(_CALLED.search(lead[-20:]))
+        if _SERVER_TOOL.match(name) and (is_used or is_called):
+            found = service_use(name, writes=bool(_CHANGING.search(name.partition(":")[2])))
+        elif _CHANGING.search(name) and (is_called or ("_" in name and (is_used or speaks_of_tools))):
+            found = effect("file-write", f"the tool {name}")
+        elif is_called or ("_" in name and is_used and speaks_of_tools and _PURPOSE.match(outline.data, end)):
+            found = effect("exec", f"the tool {name}")
+        else:
             continue
-        if found and outline.section(start).role != "example":
-            yield start, found, hedge(outline, start, lead, "") or "probable"
-
-
-def _tool_effect(name: str, lead: str, after: bytes, is_tool: bool) -> Effect | None:
-    if _LOOKING.search(name):
-        return None
-    if _CHANGING.search(name):
-        return effect("file-write", f"the tool {name}")
-    is_called = is_tool or _CALLED.search(lead[-20:]) or (_USED.search(lead[-20:]) and _PURPOSE.match(after))
-    return effect("exec", f"the tool {name}") if is_called else None
+        yield start, found, hedge(outline, start, lead, "") or "probable"

@@ -1,15 +1,16 @@
 """From one skill to its classification."""
 
-import re
-
 from skillfit.classify import wording
+from skillfit.classify.manner import manner_of
 from skillfit.classify.needs import requirements_of
 from skillfit.classify.pages import Page
 from skillfit.classify.schema import Classification, Level
+from skillfit.classify.signs import signs_of
 from skillfit.classify.survey import Survey
-from skillfit.classify.types import Typing, manner_of, type_of
+from skillfit.classify.types import Typing, type_of
 from skillfit.core.errors import SkillfitError
 from skillfit.facts.description import MANUAL_KEY
+from skillfit.facts.secrets import mask
 from skillfit.model.document import Document
 from skillfit.model.skill import Skill
 
@@ -21,21 +22,22 @@ def classify(
 
     `listing` is a name and a description that stand in for the frontmatter's. `Survey` explains the rest.
     """
-    entry, summary = _entry(skill), _summary(skill, *listing)
-    page = Page(entry)
-    manner = manner_of(page.outline, summary)
+    page = Page(_entry(skill))
+    manner = manner_of(page.outline, *listing_of(skill, *listing))
     survey = Survey(skill, page, manner, strict_shell=strict_shell, thorough=thorough)
-    capabilities = survey.capabilities
-    ordered = [found for found in capabilities if not found.illustrative]
+    capabilities, ordered = survey.capabilities, survey.ordered
     level = max((found.level for found in ordered), default=Level.SAFE)
     if not capabilities and page.outline.is_minimal:
         typing, reasoning = Typing("documentation", []), wording.EMPTY
     else:
-        typing = type_of(page.outline, manner, ordered)
-        reasoning = wording.reasoning(typing, level, capabilities)
+        typing = type_of(
+            signs_of(page.outline, manner, ordered), only_shows=bool(capabilities and not ordered)
+        )
+        hints = [(mask(hint.evidence), page.document.position(hint.start)[0]) for hint in survey.hints]
+        reasoning = wording.reasoning(typing, level, capabilities, hints)
     return Classification(
         typing.type,
-        requirements_of(skill, survey, summary, is_guide=typing.type == "documentation"),
+        requirements_of(skill, survey, manner.summary, is_guide=typing.type == "documentation"),
         level,
         reasoning,
         "user" if skill.header.is_true(MANUAL_KEY) else "agent",
@@ -52,8 +54,7 @@ def _entry(skill: Skill) -> Document:
     return skill.entry
 
 
-def _summary(skill: Skill, name: str, description: str) -> str:
-    """The name on one line and the description on the next, in lower case."""
+def listing_of(skill: Skill, name: str = "", description: str = "") -> tuple[str, str]:
+    """A skill's name and description, unless others stand in for them."""
     own = skill.header.text("description")
-    name = re.sub(r"[\s_-]", " ", name or skill.name or skill.folder.name)
-    return f"{name[:200]}\n{(description or (own.text if own else ''))[:1500]}".lower()
+    return name or skill.name or skill.folder.name, description or (own.text if own else "")

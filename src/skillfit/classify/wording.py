@@ -5,9 +5,10 @@ from typing import get_args
 
 from skillfit.classify.schema import Capability, Kind, Level, SkillType
 from skillfit.classify.types import Typing
-from skillfit.core.text import plural, series
+from skillfit.core.text import plural, series, shorten
 
 EMPTY = "The skill is empty or nearly so: it gives an agent nothing to do."
+_MOST_HINTS = 4
 KINDS: tuple[Kind, ...] = get_args(Kind)  # the gravest first
 
 _TYPES: dict[SkillType, str] = {
@@ -43,9 +44,17 @@ def deed(found: Capability) -> str:
     return _DEEDS[found.kind].format(found.detail)
 
 
-def reasoning(typing: Typing, level: Level, capabilities: Sequence[Capability]) -> str:
-    """One sentence on the type and one on the level."""
-    return f"{_TYPES[typing.type]}, going by {series(typing.evidence)}. {_why(level, capabilities)}."
+def reasoning(
+    typing: Typing, level: Level, capabilities: Sequence[Capability], hints: Sequence[tuple[str, int]]
+) -> str:
+    """One sentence on the type and one on the level. `hints`, with their lines, are all that the level rests on."""
+    why = _why_hinted(level, hints) if hints else _why(level, capabilities)
+    return f"{_TYPES[typing.type]}, going by {series(typing.evidence)}. {why}."
+
+
+def _why_hinted(level: Level, hints: Sequence[tuple[str, int]]) -> str:
+    told = [f"{shorten(evidence, 60)} (line {line})" for evidence, line in dict(hints).items()]
+    return f"The risk is likely {level}: no order in it is plain, but it {series(told[:_MOST_HINTS])}"
 
 
 def _why(level: Level, capabilities: Sequence[Capability]) -> str:

@@ -53,6 +53,7 @@ SERVICE_CLIENTS = _words(
     "wrangler fly flyctl heroku railway firebase supabase stripe doctl sf sfdx shopify vault op twine hf "
     "huggingface-cli modal jira sam cdk serverless eksctl rclone"
 )
+HOSTED_AGENTS = _words("claude codex gemini copilot")  # when they are given a prompt
 SEARCHERS = _words("grep egrep fgrep rg sed awk jq yq fd")  # their first operand is a pattern, not a file
 DATABASE_CLIENTS = _words("psql mysql sqlite3 mongosh redis-cli duckdb sqlcmd")
 # They write files whatever their arguments.
@@ -87,7 +88,7 @@ CHANGING = _words(
     "deploy destroy disable drop edit enable export fix fmt fork format gen generate import init insert invite "
     "make makemigrations mb merge migrate move mv new pack patch post prune publish push put rb remove rename "
     "reopen replace reply reset restart restore revert rm rollback save scaffold scale seed send set setup stop "
-    "submit sync terminate undo up down update upload write"
+    "submit sync terminate undo up down update upload write attach detach grant link purge revoke"
 )
 READING = _words(
     "cat check describe diff find get help inspect is-active is-enabled list log logs ls plan query search show "

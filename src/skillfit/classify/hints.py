@@ -1,0 +1,166 @@
+"""Skills that change or run things though no one sentence plainly orders it. Several hints together say so."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from skillfit.classify.cues import cue
+from skillfit.classify.manner import Manner
+from skillfit.classify.outline import Outline
+from skillfit.classify.pages import Page
+from skillfit.classify.schema import Level
+from skillfit.classify.sentences import imperatives_in
+from skillfit.classify.stances import places_of
+from skillfit.facts.scan import Pattern, Regex
+from skillfit.model.skill import Skill
+
+# Points. Each hint gives one, as does the manner of a procedure; that of a guide takes one away.
+_ENOUGH = 3
+_ENOUGH_BESIDE_ORDERS = 4
+_SUBJECT_CHARACTERS = 120  # the name and the description's opening
+_MAX_TRIES = 50  # matches of one pattern
+
+_EDITING = Pattern(
+    r"(?i)\b(?:edit(?:s|ing|ed)?|modif(?:y|ying|ied)|(?:per|each|one|git|then|and|before) commit(?:s|ting)?"
+    r"|(?:make|making|apply|applying) (?:[\w/]+ ){0,3}(?:changes?|fix(?:es)?))\b"
+    r"|创建|新建|删除|更新|发送|上传|修改|写入|保存|作成|追加",
+    gate="(?i)edit|modif|commit|change|fix|创建|新建|删除|更新|发送|上传|修改|写入|保存|作成|追加",
+)
+_FOR_EDITING = cue(
+    r"(?:when|for|and|or) (?:editing|modifying|rewriting|upgrading)|making (?:\S+ ){0,2}changes"
+    r"|be (?:rewritten|edited|modified|migrated)|(?:to|and|or|,) (?:edit|modify)"
+)
+_TEXT_ONLY = cue(r"prose|essays?|paragraphs?|sentences?|wording|tone|text|read-only")
+_OFFER_ENDS = re.compile(r"\. |use (?:this skill )?when")
+_OFFERS_CHANGE = re.compile(
+    r"(?:^|, |and |or |— |: |ly )(?:creat|updat|delet|remov|sav|sync|send|publish|upload|install|initiali[sz]|record"
+    r"|archiv|repair|revert|renam|(?:re)?organi[sz]|prun|replac|merg|clean ?up|manag|control|automat)(?:e|es|s)?\b"
+    r"|创建|新建|删除|更新|发送|发布|上传|修改|修正"
+)
+_PROJECT_PATH = Regex(r"[\w.~/<>{}-]*[\w>}]\.(?:md|json|ya?ml|toml|csv|html)\b|`[~.][\w./<>{}-]*/`")
+_NOT_THE_PROJECT = re.compile(r"^/|\.\./|references?/|^SKILL\.md$")
+_CONSENT = Pattern(
+    r"(?i)\b(?:(?:explicit|user|user's|after) (?:approval|confirmation)|dry.run"
+    r"|(?:before|after) (?:writ|delet|creat|apply|send|chang|sav|updat)ing)\b|承認|用户确认",
+    gate="(?i)approval|confirmation|dry.run|(?:before|after) [a-z]+ing|承認|用户确认",
+)
+_FILES_OR_TOOLS = Pattern(r"(?i)\bfiles?\b|\btools?\b|文件|ファイル")
+_CHANGING_VERBS = frozenset(
+    "create save store record persist archive log add delete remove clean send post push "
+    "publish upload submit deploy".split()
+)
+_RUNNING_VERBS = frozenset(("run", "execute", "rerun", "re-run"))
+_TOOL_USES = (  # beside samples of source code, these mean other things
+    (Pattern(r"(?i)\btools?\b"), "speaks of tools"),
+    (Pattern(r"`[a-z]+_[a-z_]+[`(]"), "names a tool"),
+)
+_ACTIVITIES = (
+    (Pattern(r"[ `]--[a-z]"), "has options"),
+    (Pattern(r"(?m)^@[~.]"), "loads orders from elsewhere"),
+    (Pattern(r"(?i)sub-?agents?|spawn|delegat"), "hands work to other agents"),
+)
+
+
+class Hint(NamedTuple):
+    start: int
+    evidence: str  # with the skill as its subject
+
+
+class Inference(NamedTuple):
+    level: Level
+    hints: list[Hint]  # the most telling first
+
+
+def inferred(skill: Skill, page: Page, manner: Manner, *, acts: bool) -> Inference | None:
+    """What the hints add up to. `acts` says that the skill orders something, which accounts for hints of activity."""
+    outline = page.outline
+    if outline.is_disclaimed(len(outline.data)) or _TEXT_ONLY.search(manner.summary[:_SUBJECT_CHARACTERS]):
+        return None
+    edits = [Hint(start, "speaks of editing") for start, _ in islice(places_of(outline, _EDITING), _ENOUGH)]
+    if not acts and _FOR_EDITING.search(manner.summary):
+        return Inference(Level.HIGH, [Hint(description_start(skill), "is meant for editing"), *edits[:1]])
+    if not acts and len(edits) == _ENOUGH:
+        return Inference(Level.HIGH, [Hint(edits[0].start, "keeps returning to edits")])
+    orders = [(start, verb) for start, verb in imperatives_in(outline) if _is_pointed(outline, start, verb)]
+    changes = [*_written_changes(skill, page, orders), *_listed_changes(skill, manner), *edits[:2]]
+    hints = changes + ([] if acts else list(_activities(skill, outline, orders)))
+    is_untechnical = not outline.markdown.code_spans and not any(outline.find(_FILES_OR_TOOLS))
+    points = len(hints) + manner.bias - is_untechnical
+    lines = {outline.data.rfind(b"\n", 0, hint.start) for hint in hints}
+    if points < (_ENOUGH_BESIDE_ORDERS if acts else _ENOUGH) or len(lines) < 2:
+        return None
+    return Inference(Level.HIGH if changes else Level.MODERATE, hints)
+
+
+def description_start(skill: Skill) -> int:
+    description = skill.header.text("description")  # a record keeps its own outside the text
+    return description.span.start if description else 0
+
+
+def _is_pointed(outline: Outline, start: int, verb: str) -> bool:
+    """Whether an imperative is a step, or points at a particular thing, as advice in general does not."""
+    return (verb in _CHANGING_VERBS or verb in _RUNNING_VERBS) and (
+        outline.section(start).role in ("steps", "usage", "setup")
+        or outline.data.startswith((b" the ", b" it", b" each", b" all"), start + len(verb))
+    )
+
+
+def _listed_changes(skill: Skill, manner: Manner) -> Iterator[Hint]:
+    """The hints in the frontmatter."""
+    offer = _OFFER_ENDS.split(manner.summary.partition("\n")[2])[0]
+    if _FOR_EDITING.search(manner.summary) or _OFFERS_CHANGE.search(offer):
+        yield Hint(description_start(skill), "offers to change things")
+    yield from _allowed(skill, "Write|Edit")
+
+
+def _allowed(skill: Skill, tools: str) -> Iterator[Hint]:
+    allowed = skill.header.get("allowed-tools")
+    if allowed and (
+        tool := re.search(rf"\b(?:{tools})\b", " ".join(n.text for n in (allowed, *allowed.items)))
+    ):
+        yield Hint(allowed.span.start, f"asks for the {tool[0]} tool")
+
+
+def _written_changes(skill: Skill, page: Page, orders: list[tuple[int, str]]) -> Iterator[Hint]:
+    """The hints in the body."""
+    outline = page.outline
+    doubtful = (
+        Hint(act.start, "words a change loosely")
+        for act, stance, is_code in page.sightings
+        if stance not in ("forbidden", "shown")
+        and not is_code
+        and any(found.level >= Level.HIGH for found in act.effects)
+    )
+    yield from islice(doubtful, 1)
+    yield from islice(
+        (Hint(start, f"says to {verb}") for start, verb in orders if verb in _CHANGING_VERBS), 1
+    )
+    yield from islice((Hint(start, "waits for consent") for start, _ in places_of(outline, _CONSENT)), 1)
+    yield from islice(_project_paths(skill, outline), 2)
+
+
+def _project_paths(skill: Skill, outline: Outline) -> Iterator[Hint]:
+    seen = {path.rpartition("/")[2] for path in skill.folder.files}
+    for match in islice(outline.find(_PROJECT_PATH), _MAX_TRIES):
+        path = match[0].decode().strip("`")
+        name = path.rstrip("/").rpartition("/")[2]
+        if (
+            name not in seen
+            and not _NOT_THE_PROJECT.search(path)
+            and not outline.data.endswith((b"](", b"["), 0, match.start())
+            and not outline.markdown.code_block_at(match.start())
+        ):
+            seen.add(name)
+            yield Hint(match.start(), f"names {path}")
+
+
+def _activities(skill: Skill, outline: Outline, orders: list[tuple[int, str]]) -> Iterator[Hint]:
+    yield from islice(
+        (Hint(start, "says to run something") for start, verb in orders if verb in _RUNNING_VERBS), 1
+    )
+    yield from _allowed(skill, "Bash")
+    if hint := skill.header.get("argument-hint"):
+        yield Hint(hint.span.start, "takes arguments")
+    for pattern, evidence in _ACTIVITIES if outline.samples else (*_TOOL_USES, *_ACTIVITIES):
+        yield from islice((Hint(start, evidence) for start, _ in places_of(outline, pattern)), 1)
