@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 
 from skillfit.classify.effects import Effect, effect, service_use
 from skillfit.classify.phrases import Phrase
@@ -38,13 +39,14 @@ _CHORES: tuple[tuple[str, str, Effect], ...] = (
     ("schedule", rf"{_THE}cron ?job", effect("privilege", "edits the crontab")),
 )
 VERBS = tuple(dict.fromkeys(verb for verbs, _, _ in _CHORES for verb in verbs.split()))
-_BY_VERB = {
-    verb: [
+
+
+@cache
+def _chores_of(verb: str) -> list[tuple[re.Pattern[str], Effect]]:
+    return [
         (re.compile(f" (?:{rest}){_ENDS}"), found) for verbs, rest, found in _CHORES if verb in verbs.split()
     ]
-    for verb in VERBS
-}
 
 
 def chores_in(phrase: Phrase) -> Iterator[Effect]:
-    return (found for pattern, found in _BY_VERB.get(phrase.verb, ()) if pattern.match(phrase.lower))
+    return (found for pattern, found in _chores_of(phrase.verb) if pattern.match(phrase.lower))

@@ -10,8 +10,8 @@ from skillfit.classify.manner import Manner
 from skillfit.classify.outline import Outline
 from skillfit.classify.pages import Page
 from skillfit.classify.schema import Level
-from skillfit.classify.sentences import imperatives_in
-from skillfit.classify.stances import places_of
+from skillfit.classify.sentences import is_order
+from skillfit.classify.stances import ORDERING_ROLES, places_of
 from skillfit.facts.scan import Pattern, Regex
 from skillfit.model.skill import Skill
 
@@ -45,20 +45,21 @@ _CONSENT = Pattern(
     r"|(?:before|after) (?:writ|delet|creat|apply|send|chang|sav|updat)ing)\b|承認|用户确认",
     gate="(?i)approval|confirmation|dry.run|(?:before|after) [a-z]+ing|承認|用户确认",
 )
-_FILES_OR_TOOLS = Pattern(r"(?i)\bfiles?\b|\btools?\b|文件|ファイル")
+_FILES_OR_TOOLS = Regex(r"(?i)\bfiles?\b|\btools?\b|文件|ファイル")
 _CHANGING_VERBS = frozenset(
     "create save store record persist archive log add delete remove clean send post push "
     "publish upload submit deploy".split()
 )
 _RUNNING_VERBS = frozenset(("run", "execute", "rerun", "re-run"))
+_PARTICULARS = (b" the ", b" it", b" each", b" all")
 _TOOL_USES = (  # beside samples of source code, these mean other things
-    (Pattern(r"(?i)\btools?\b"), "speaks of tools"),
-    (Pattern(r"`[a-z]+_[a-z_]+[`(]"), "names a tool"),
+    (Regex(r"(?i)\btools?\b"), "speaks of tools"),
+    (Regex(r"`[a-z]+_[a-z_]+[`(]"), "names a tool"),
 )
 _ACTIVITIES = (
-    (Pattern(r"[ `]--[a-z]"), "has options"),
-    (Pattern(r"(?m)^@[~.]"), "loads orders from elsewhere"),
-    (Pattern(r"(?i)sub-?agents?|spawn|delegat"), "hands work to other agents"),
+    (Regex(r"[ `]--[a-z]"), "has options"),
+    (Regex(r"(?m)^@[~.]"), "loads orders from elsewhere"),
+    (Regex(r"(?i)sub-?agents?|spawn|delegat"), "hands work to other agents"),
 )
 
 
@@ -82,9 +83,8 @@ def inferred(skill: Skill, page: Page, manner: Manner, *, acts: bool) -> Inferen
         return Inference(Level.HIGH, [Hint(description_start(skill), "is meant for editing"), *edits[:1]])
     if not acts and len(edits) == _ENOUGH:
         return Inference(Level.HIGH, [Hint(edits[0].start, "keeps returning to edits")])
-    orders = [(start, verb) for start, verb in imperatives_in(outline) if _is_pointed(outline, start, verb)]
-    changes = [*_written_changes(skill, page, orders), *_listed_changes(skill, manner), *edits[:2]]
-    hints = changes + ([] if acts else list(_activities(skill, outline, orders)))
+    changes = [*_written_changes(skill, page), *_listed_changes(skill, manner), *edits[:2]]
+    hints = changes + ([] if acts else list(_activities(skill, page)))
     is_untechnical = not outline.markdown.code_spans and not any(outline.find(_FILES_OR_TOOLS))
     points = len(hints) + manner.bias - is_untechnical
     lines = {outline.data.rfind(b"\n", 0, hint.start) for hint in hints}
@@ -98,12 +98,13 @@ def description_start(skill: Skill) -> int:
     return description.span.start if description else 0
 
 
-def _is_pointed(outline: Outline, start: int, verb: str) -> bool:
-    """Whether an imperative is a step, or points at a particular thing, as advice in general does not."""
-    return (verb in _CHANGING_VERBS or verb in _RUNNING_VERBS) and (
-        outline.section(start).role in ("steps", "usage", "setup")
-        or outline.data.startswith((b" the ", b" it", b" each", b" all"), start + len(verb))
-    )
+def _orders(page: Page, verbs: frozenset[str]) -> Iterator[tuple[int, str]]:
+    """Imperatives that are a step, or point at a particular thing, as advice in general does not."""
+    outline = page.outline
+    for start, end, verb in islice((found for found in page.verbs if found[2] in verbs), _MAX_TRIES):
+        is_step = outline.section(start).role in ORDERING_ROLES
+        if (is_step or outline.data.startswith(_PARTICULARS, end)) and is_order(outline, start, end):
+            yield start, verb
 
 
 def _listed_changes(skill: Skill, manner: Manner) -> Iterator[Hint]:
@@ -122,7 +123,7 @@ def _allowed(skill: Skill, tools: str) -> Iterator[Hint]:
         yield Hint(allowed.span.start, f"asks for the {tool[0]} tool")
 
 
-def _written_changes(skill: Skill, page: Page, orders: list[tuple[int, str]]) -> Iterator[Hint]:
+def _written_changes(skill: Skill, page: Page) -> Iterator[Hint]:
     """The hints in the body."""
     outline = page.outline
     doubtful = (
@@ -133,9 +134,7 @@ def _written_changes(skill: Skill, page: Page, orders: list[tuple[int, str]]) ->
         and any(found.level >= Level.HIGH for found in act.effects)
     )
     yield from islice(doubtful, 1)
-    yield from islice(
-        (Hint(start, f"says to {verb}") for start, verb in orders if verb in _CHANGING_VERBS), 1
-    )
+    yield from islice((Hint(start, f"says to {verb}") for start, verb in _orders(page, _CHANGING_VERBS)), 1)
     yield from islice((Hint(start, "waits for consent") for start, _ in places_of(outline, _CONSENT)), 1)
     yield from islice(_project_paths(skill, outline), 2)
 
@@ -155,10 +154,9 @@ def _project_paths(skill: Skill, outline: Outline) -> Iterator[Hint]:
             yield Hint(match.start(), f"names {path}")
 
 
-def _activities(skill: Skill, outline: Outline, orders: list[tuple[int, str]]) -> Iterator[Hint]:
-    yield from islice(
-        (Hint(start, "says to run something") for start, verb in orders if verb in _RUNNING_VERBS), 1
-    )
+def _activities(skill: Skill, page: Page) -> Iterator[Hint]:
+    outline = page.outline
+    yield from islice((Hint(start, "says to run something") for start, _ in _orders(page, _RUNNING_VERBS)), 1)
     yield from _allowed(skill, "Bash")
     if hint := skill.header.get("argument-hint"):
         yield Hint(hint.span.start, "takes arguments")

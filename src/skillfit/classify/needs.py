@@ -36,7 +36,7 @@ _MAKES_HTML = Pattern(
 def requirements_of(skill: Skill, survey: Survey, summary: str, *, is_guide: bool) -> Requirements:
     """`summary` is the skill's name and description, in lower case."""
     ordered = survey.ordered
-    tools = survey.tools | set(_named_tools(skill, survey.page.outline))
+    tools = survey.tools | set(_named_tools(skill, survey.page.outline, survey.tools))
     return Requirements(
         api_access=any(found.uses_service or is_service_key(found) for found in ordered),
         code_sandbox=survey.runs_code,
@@ -64,13 +64,13 @@ def _makes_pages(outline: Outline, ordered: list[Capability], summary: str, is_g
     )
 
 
-def _named_tools(skill: Skill, outline: Outline) -> Iterator[str]:
+def _named_tools(skill: Skill, outline: Outline, known: set[str]) -> Iterator[str]:
     """Tools that the text says it needs, though no command of its own may run them."""
     if compatibility := skill.header.text("compatibility"):
         yield from programs.DISTINCT_TOOLS.intersection(
             map(program_name, re.findall(r"[\w.-]*\w", compatibility.text.lower()))
         )
-    seen = set()
+    seen = set(known)
     for match in outline.find(_TOOL_MENTION):
         name, start = program_name(match[0].decode().lower()), match.start()
         if name in seen or outline.markdown.code_block_at(start) or outline.data[start - 1] in b"./-":

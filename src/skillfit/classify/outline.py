@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
 
 from skillfit.classify import cues
@@ -58,9 +58,12 @@ class Outline:
             and len(re.sub(rb"(?m)^#.*", b"", self.data[self.start :]).strip()) < 30
         )
 
+    def may_hold(self, pattern: Regex) -> bool:
+        return not isinstance(pattern, Pattern) or pattern.may_be_in(self._document)
+
     def find(self, pattern: Regex) -> Iterator[Match]:
         """A pattern's matches in the body. Judging each takes time, so past a limit `overflow` is set instead."""
-        if isinstance(pattern, Pattern) and not pattern.may_be_in(self._document):
+        if not self.may_hold(pattern):
             return
         for count, match in enumerate(pattern.finditer(self.data, self.start)):
             if count == self._document.limits.page_sentences:
@@ -134,6 +137,7 @@ def is_numbered(text: str) -> bool:
     return bool(_NUMBERED.match(text))
 
 
+@lru_cache(maxsize=64)  # several judges in turn ask about one sentence
 def last_clause(text: str) -> str:
     """The end of a text from its last break on, without the condition that may open it."""
     return cues.CONDITION.sub("", cues.CLAUSE_BREAK.split(text)[-1])

@@ -13,7 +13,7 @@ from skillfit.classify.effects import CHANGES_DATA, Effect, effect, sets_secret,
 from skillfit.classify.invocations import is_script_path, program_name
 from skillfit.classify.mentions import named_effects
 from skillfit.classify.outline import PLAIN_TEXT, Outline
-from skillfit.classify.sentences import prose_effects
+from skillfit.classify.sentences import prose_effects, verbs_in
 from skillfit.classify.stances import Reading, block_stance, hedge, inline_stance, is_struck_out
 from skillfit.classify.toolcalls import tool_effects
 from skillfit.core.limits import KIB, size_text
@@ -27,7 +27,6 @@ from skillfit.syntax.yaml_nodes import Node
 
 _COST_OF_A_SNIPPET = 80  # bytes, on top of its own
 
-_PROSE_READERS = (prose_effects, named_effects, tool_effects)
 _PROMPT = re.compile(rb"(?m)^[ \t]*(?:\$|PS>) ")
 _TREE_OR_DIAGRAM = re.compile("[│├└┌→]".encode())
 # Code that names none of these has no effect to find, which spares parsing most samples.
@@ -73,6 +72,7 @@ class Page:
         self.faults: list[TooComplexError] = []
         self.document = document
         self._budget = document.limits.page_code_bytes
+        self.verbs = list(verbs_in(self.outline))
         self.sightings = sorted(self._read(), key=lambda sighting: sighting.act.start)
 
     def mentions(self) -> Iterator[tuple[int, int, str]]:
@@ -82,7 +82,10 @@ class Page:
                 yield *match.span(), match[0].decode()
 
     def _read(self) -> Iterator[Sighting]:
-        for offset, found, stance in chain.from_iterable(read(self.outline) for read in _PROSE_READERS):
+        said = chain(
+            prose_effects(self.outline, self.verbs), named_effects(self.outline), tool_effects(self.outline)
+        )
+        for offset, found, stance in said:
             yield Sighting(Act(offset, (found,)), stance, is_code=False)
         for command in _hook_commands(self.document.header.get("hooks")):
             for act in self._acts("shell", mask(command.text).encode(errors="replace"), command.span.start):

@@ -83,7 +83,7 @@ def _tags(data: bytes, markdown: Markdown, body_start: int) -> Iterator[tuple[in
 
 @lru_cache(maxsize=4096)  # most headings are stock ones
 def _role_of(title: str, has_samples: bool) -> Role:
-    if not has_samples:
+    if not has_samples and "pattern" in title:
         title = re.sub(r"(?<!anti-)(?<!anti)\bpatterns?\b", "ways", title)
     if _STAGE.match(title):  # whatever it goes on to say
         return "steps"

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
 
 from skillfit.classify import cues
 from skillfit.classify.effects import (
@@ -15,7 +14,6 @@ from skillfit.classify.outline import PLAIN_TEXT, Outline, is_numbered, last_cla
 from skillfit.classify.stances import Said, hedge
 from skillfit.facts.scan import Pattern, Regex
 
-_FIRST_VERBS = 200
 _LINE_START = r"^[ \t>#]*(?:[-*+] +(?:\[.\] +)?|[\d.]+\)? +)?"
 _ADVERBS = "recursively|permanently|immediately|silently"
 _CLAUSE_START = (
@@ -81,9 +79,12 @@ _WRITING = re.compile(rb"[Ww]rite [^.?\n]{1,200}[.:\n]")  # and no question
 _AGENT = re.compile(r"\b(?:you|your \w+|agent|claude|i|skill|assistant)\b")
 
 
-def prose_effects(outline: Outline) -> Iterator[Said]:
+Verb = tuple[int, int, str]  # its span, and the word in lower case
+
+
+def prose_effects(outline: Outline, verbs: list[Verb]) -> Iterator[Said]:
     """Each effect that the prose calls for, with its place."""
-    for start, end, verb in _verbs(outline):
+    for start, end, verb in verbs:
         yield from _judged(outline, start, end, verb)
     yield from _means(outline)
     yield from _deeds(outline)
@@ -95,18 +96,15 @@ def prose_effects(outline: Outline) -> Iterator[Said]:
         yield from _other_languages(outline)
 
 
-def imperatives_in(outline: Outline) -> Iterator[tuple[int, str]]:
-    """The first known verbs that give an order, whatever their objects are, with their places."""
-    for start, end, verb in islice(_verbs(outline), _FIRST_VERBS):
-        lead = outline.lead(start)
-        if _is_imperative(lead, outline.data[start : start + 1]) and not hedge(
-            outline, start, lead, outline.rest(end)
-        ):
-            yield start, verb
+def is_order(outline: Outline, start: int, end: int) -> bool:
+    """Whether the verb at a place gives an order, whatever its object is."""
+    lead = outline.lead(start)
+    is_imperative = _is_imperative(lead, outline.data[start : start + 1])
+    return is_imperative and not hedge(outline, start, lead, outline.rest(end))
 
 
-def _verbs(outline: Outline) -> Iterator[tuple[int, int, str]]:
-    """The known verbs that open a clause of prose, with their spans."""
+def verbs_in(outline: Outline) -> Iterator[Verb]:
+    """The known verbs that open a clause of prose."""
     for match in outline.find(_VERB):
         end = match.end()
         block = outline.markdown.code_block_at(end)

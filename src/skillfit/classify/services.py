@@ -57,7 +57,6 @@ def hinted_service(outline: Outline, manner: Manner, ordered: list[Capability]) 
         if not is_sample_host(match[1].decode())
     ]
     subjects = [(start, name) for start, name in names if name.lower() in manner.summary]
-    signs = [place for sign in _SIGNS for place in islice(places_of(outline, sign), 1)]
     hints = (
         subjects,
         names,
@@ -67,6 +66,11 @@ def hinted_service(outline: Outline, manner: Manner, ordered: list[Capability]) 
         any(found.kind == "network-read" and found.detail.startswith("git") for found in ordered),
     )
     is_comparison = len({name for _, name in names}) >= _SEVERAL
-    if sum(map(bool, hints)) + len(signs) + 2 * bool(hosts) + manner.bias - is_comparison < _ENOUGH:
+    wanted = _ENOUGH - (sum(map(bool, hints)) + 2 * bool(hosts) + manner.bias - is_comparison)
+    present = [sign for sign in _SIGNS if outline.may_hold(sign)]
+    if len(present) < wanted:
+        return None
+    signs = [place for sign in present for place in islice(places_of(outline, sign), 1)]
+    if len(signs) < wanted:
         return None
     return next(iter(subjects + hosts + names), None) or ((signs[0][0] if signs else 0), SOME_SERVICE)

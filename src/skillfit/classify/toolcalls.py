@@ -22,7 +22,7 @@ _WEB_TOOL = Pattern(
     r"|\bweb research\b|\b(?:search|research)\w* (?:on )?the web\b|\bsearch online\b",
     gate="(?i)web[ _]?(?:search|fetch|research)|the web|search online",
 )
-_SPEAKS_OF_TOOLS = Pattern(r"\b[Tt]ools?\b|MCP|工具|ツール")
+_SPEAKS_OF_TOOLS = Regex(r"\b[Tt]ools?\b|MCP|工具|ツール")
 _NAME = Regex(
     r"`(?:[A-Za-z]+:)?[a-z]+(?:[_-][a-z]+)+[`(]|(?m:^(?:#+ )?[a-z]+(?:_[a-z]+)+[ (\n]|^ +[a-z]+(?:_[a-z]+)+\()"
 )
