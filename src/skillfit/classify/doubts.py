@@ -30,7 +30,8 @@ def settled(
         if act.program is None:
             return is_set_up or (has_real_host and not (is_code and is_guide))
         is_own = act.program in own_tools and act.program not in programs.CORE_UTILITIES
-        return is_own or is_procedure or (has_real_host and not is_guide)
+        only_looks = all(found.level < Level.HIGH for found in act.effects)
+        return is_own or (is_procedure and only_looks) or (has_real_host and not is_guide)
 
     for act, stance, is_code in sightings:
         if stance == "likely":

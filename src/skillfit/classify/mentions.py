@@ -20,6 +20,7 @@ _BASE_URL = Regex(
     r"(?i)(?:base[ _]?url|api base|api url)[^a-z]*(?:(?:is|bash|text)[^a-z]+)?(https?://[\w.-]+)"
 )
 _LISTED_FILE = Regex(r"(?m)^ *(?:[-*]|\d+\.) (?:[^`\n]*: ?\** ?)?`([^`\s]+\.(?:md|json|csv|html|pdf|ya?ml))`")
+_FILE_IN_TREE = Pattern(r"── ([\w.-]+\.[a-z]{2,4})\b", gate="── ")
 _OUTPUT_LABEL = re.compile(
     r"\W*(?:(?:outputs?|deliverables?|generated files|files (?:created|written))\b|(?:creates|produces|writes)\b)"
 )
@@ -31,6 +32,7 @@ def named_effects(outline: Outline) -> Iterator[Said]:
     yield from _endpoints(outline)
     yield from _needed_keys(outline)
     yield from _named_outputs(outline)
+    yield from _output_trees(outline)
 
 
 def _endpoints(outline: Outline) -> Iterator[Said]:
@@ -71,6 +73,19 @@ def _named_outputs(outline: Outline) -> Iterator[Said]:
                 effect("file-write", path),
                 hedge(outline, offset, outline.lead(offset), "") or "probable",
             )
+
+
+def _output_trees(outline: Outline) -> Iterator[Said]:
+    """The first file of each tree that is drawn under such a heading or caption."""
+    blocks = set()
+    for match in outline.find(_FILE_IN_TREE):
+        block = outline.markdown.code_block_at(match.start())
+        if block and block.start not in blocks:
+            blocks.add(block.start)
+            caption = outline.caption(block.start)
+            if any(map(_OUTPUT_LABEL.match, (outline.section(block.start).title, caption))):
+                stance = hedge(outline, block.start, caption, "")
+                yield match.start(1), effect("file-write", match[1].decode()), stance or "implied"
 
 
 def _needed_keys(outline: Outline) -> Iterator[Said]:

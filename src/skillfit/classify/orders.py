@@ -124,6 +124,8 @@ def _implement(phrase: Phrase) -> Iterator[Order]:
     is_fixed = (
         phrase.verb == "fix" and not _FIX_AS_NOUN.match(phrase.lower) and not phrase.names(nouns.WORDING)
     )
+    if phrase.verb in ("fix", "patch") and (phrase.lower.startswith(":") or not phrase.lower.strip()):
+        return  # a label
     if phrase.verb == "build" and re.match(r" the (?:project|solution)(?: and|\W*$)", phrase.lower):
         yield Order(effect("exec", "the build"))
     elif nouns.WRITING_TOOL.search(phrase.text, 0, 60):

@@ -92,6 +92,8 @@ class Outline:
     def rest(self, offset: int) -> str:
         """The sentence from a place on."""
         text = self.data[offset : offset + _REACH].decode(errors="ignore")
+        if self.data.startswith(b"#", self.data.rfind(b"\n", max(0, offset - _REACH), offset) + 1):
+            text = text.partition("\n")[0]  # a heading ends with its line
         return _SENTENCE_END.split(text, 1)[0].replace("\n", " ")
 
     def caption(self, offset: int) -> str:

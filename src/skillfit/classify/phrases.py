@@ -16,7 +16,7 @@ _PATH = re.compile(
     r"|(?<=`)[\w.{}<>/-]+/(?=`)"  # a folder
 )
 _NOT_A_TARGET = re.compile(
-    r"\b(?:from|using|based on|per|see|following|against|according|described|template|by)\b|[(;]"
+    r"\b(?:from|using|based on|per|see|following|against|according|described|specified|defined|template|by)\b|[(;]"
 )
 _LATE_DESTINATION = re.compile(r"(?<!according)(?<!refer)( (?:to|into) `[^` ]+`)")
 

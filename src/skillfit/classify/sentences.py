@@ -35,6 +35,7 @@ _DEEDS = "create|produce|write|save|generate|update|delete|remove|commit|post|se
 _DEED = Regex(
     rf"(?m)(?:^(?:[-*] |\d+\. )?|\. |\b[Tt]h(?:is|e) (?:skill|command|workflow|script) )(?i:{_DEEDS})s\b"
 )
+_AFTER_A_NOUN = (" is ", " are ", " was ", " has ")  # "Output is for chat"
 _STATEMENT = cues.cue(r"is|are|was|were|be|can|could|may|might|works|it|they|this|users?")
 _PASSIVE = Pattern(
     r"(?i)\b(?:saved (?:to|as|in|at|under)|written to|be (?:submitted|posted|filed) (?:as|to))\b"
@@ -55,7 +56,7 @@ _OTHER_VERBS = (
     (
         Pattern(
             "(?m)编写|撰寫|实现|實作|実装(?:する|し|$)|を書く|を書き|구현|yazın|"
-            "[Ii]mplementar?\\b|\\b[Ee]scr(?:i[bv]|ev)|を修正|修正を|修复"
+            "[Ii]mplementar?\\b|\\b[Ee]scr(?:i[bv]|ev)|を修正|修正を|修复|を構築"
         ),
         effect("file-write", SOURCE_CODE),
     ),
@@ -146,7 +147,9 @@ def _judged(
     outline: Outline, start: int, end: int, verb: str, *, is_inflected: bool = False
 ) -> Iterator[Said]:
     rest = outline.rest(end)
-    if rest.startswith((" and ", " & ")) and _is_topic(outline.line_before(start)):
+    if rest.startswith(_AFTER_A_NOUN) or (
+        rest.startswith((" and ", " & ")) and _is_topic(outline.line_before(start))
+    ):
         return
     before = last_clause(outline.lead(start)) if rest.startswith((" it ", " them ")) else ""
     orders = list(orders_in(verb, rest, before))

@@ -182,4 +182,6 @@ def inline_stance(outline: Outline, start: int, end: int) -> Reading:
         return "ordered" if is_step or is_listed else "likely"
     if is_step and _MEANS_TO_AN_ORDER.match(clause):
         return "ordered"
+    if is_step and not clause.isascii() and clause[-2:-1].isalpha() and not clause[-2:-1].isascii():
+        return "implied"  # a step in a language whose verbs are not known
     return "likely" if is_step else "shown"

@@ -46,6 +46,8 @@ def subcommand_effects(run: Invocation, _: Command) -> Iterator[Effect]:
 
 def _credential_use(run: Invocation, name: str, verb: str) -> Effect | None:
     spoken = " ".join([run.program, *run.subcommands])
+    if {"-genkey", "-genkeypair"} & {*run.arguments}:
+        return effect("credential-store", name)
     keys = (word.upper().partition("=")[0].replace("-", "_") for word in run.operands[:4])
     if re.search("keygen|genkey|^aws configure$| auth (?:import|save|add|set)", spoken) or (
         verb == "set" and any(map(is_secret_name, keys))
@@ -62,11 +64,14 @@ def _credential_use(run: Invocation, name: str, verb: str) -> Effect | None:
 
 def _change(run: Invocation, name: str, verb: str) -> Effect | None:
     subcommands, flags = run.subcommands, set(run.arguments)
-    changes = verb in programs.CHANGING or verb in programs.INSTALLING
+    changes = verb in programs.CHANGING or verb in programs.INSTALLING or subcommands[:2] == ["pr", "review"]
+    if run.program in ("kill", "pkill", "killall") and "-0" not in flags:
+        return effect("exec", run.program, Level.HIGH)
     if (
         run.program in programs.SERVICE_CLIENTS
         and subcommands
         and verb not in ("init", "fmt", "validate", "version")
+        and subcommands[0] not in ("dev", "plugin")
     ):
         return service_use(name, writes=changes or _api_call_writes(run))
     if run.program in programs.HOSTED_AGENTS and (subcommands[:1] == ["exec"] or {"-p", "--print"} & flags):

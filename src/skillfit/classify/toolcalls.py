@@ -23,6 +23,10 @@ _WEB_TOOL = Pattern(
     gate="(?i)web[ _]?(?:search|fetch|research)|the web|search online",
 )
 _SPEAKS_OF_TOOLS = Regex(r"\b[Tt]ools?\b|MCP|工具|ツール")
+_PLAIN_NAME = Pattern(
+    r"[Cc]all (?:the `([a-z]+)` tool|`?([A-Z][a-z]+(?:Create|Update|Delete))\b)",
+    gate=r"` tool|[a-z](?:Create|Update|Delete)",
+)
 _NAME = Regex(
     r"`(?:[A-Za-z]+:)?[a-z]+(?:[_-][a-z]+)+[`(]|(?m:^(?:#+ )?[a-z]+(?:_[a-z]+)+[ (\n]|^ +[a-z]+(?:_[a-z]+)+\()"
 )
@@ -30,7 +34,7 @@ _PROGRAM_TEXT = Regex(r"(?m)^\s*(?:import|from|def|class|function|const|let|fn|f
 _SERVER_TOOL = re.compile(r"\w+:(?:\w+_|(?:get|list|search|query|execute|create|update)-)")
 _CHANGING = re.compile(
     r"(?:^|[_-])(?:create|update|delete|remove|send|post|add|write|merge|upload|cancel|edit|save|move|rename|publish"
-    r"|insert|replace|archive|apply|purge|store)(?:[_A-Z-]|$)"
+    r"|insert|replace|archive|apply|purge|store|forget)(?:[_A-Z-]|$)"
 )
 _LOOKING = re.compile(r"(?:^|_)(?:read|view|grep|glob|ask|file_search|list_dir|semantic_search|todo)")
 _CALLED = re.compile(r"(?:\b(?:call|calls|calling)|调用) (?:the )?[`*]*$")
@@ -46,6 +50,11 @@ def tool_effects(outline: Outline) -> Iterator[Said]:
     yield from _mcp_tools(outline)
     yield from _web_tools(outline)
     yield from _named_tools(outline)
+    for match in outline.find(_PLAIN_NAME):
+        start, name = match.start(), (match[1] or match[2]).decode()
+        if not outline.markdown.code_block_at(start) and not _LOOKING.search(name):
+            found = effect("file-write" if match[2] or _CHANGING.search(name) else "exec", f"the tool {name}")
+            yield start, found, hedge(outline, start, outline.lead(start), "") or "probable"
 
 
 def _mcp_tools(outline: Outline) -> Iterator[Said]:

@@ -88,7 +88,7 @@ CHANGING = _words(
     "deploy destroy disable drop edit enable export fix fmt fork format gen generate import init insert invite "
     "make makemigrations mb merge migrate move mv new pack patch post prune publish push put rb remove rename "
     "reopen replace reply reset restart restore revert rm rollback save scaffold scale seed send set setup stop "
-    "submit sync terminate undo up down update upload write attach detach grant link purge revoke"
+    "submit sync terminate undo up down update upload write attach detach grant link pay purge revoke"
 )
 READING = _words(
     "cat check describe diff find get help inspect is-active is-enabled list log logs ls plan query search show "
