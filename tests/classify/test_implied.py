@@ -98,7 +98,7 @@ def test_a_hint_does_not_repeat_a_secret():
     [
         (
             "Triage for Jira.",
-            "1. Look at each open item in Jira.\n2. Ask whose it is.",
+            "1. Look at each open item in Jira.\n2. Give its URL.",
             {"network-read Jira"},
         ),
         ("Linear algebra help.", "Ask what part of Linear algebra is hard, and explain it.", set()),

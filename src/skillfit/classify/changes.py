@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import Generic, NamedTuple, TypeVar
 
-from skillfit.classify.schema import Capability, Level, Unread
+from skillfit.classify.schema import Capability, Level, Unread, is_service_key
 from skillfit.classify.verdict import classify
 from skillfit.classify.wording import gravest_first
 from skillfit.facts.secrets import mask
@@ -85,9 +85,19 @@ def _only_in(one: Profile, other: Profile) -> list[Capability]:
     known = {(_identity(found), found.stance) for found in other.capabilities}
     new: dict[tuple[object, ...], Capability] = {}
     for found in sorted(one.capabilities, key=lambda found: found.illustrative):
+        if found.is_implied and any(_accounts_for(had, found) for had in other.capabilities):
+            continue
         if not {(_identity(found), "ordered"), (_identity(found), found.stance)} & known:
             new.setdefault(_identity(found), found)
     return gravest_first(list(new.values()))
+
+
+def _accounts_for(had: Capability, implied: Capability) -> bool:
+    """What a skill implies is listed only for want of an order, so dropping that order must not look like a gain."""
+    is_as_much = (
+        had.uses_service or is_service_key(had) if implied.uses_service else had.level >= implied.level
+    )
+    return is_as_much and not had.illustrative
 
 
 def _identity(found: Capability) -> tuple[object, ...]:

@@ -30,8 +30,9 @@ HEADING_ROLES: dict[Role, re.Pattern[str]] = {
         "安装|安裝|前提|快速|認証|认证|インストール|セットアップ|クイックスタート|설치|kurulum|instala|установ",
     ),
     "steps": cue(
-        r"steps?|phases?|stage \d|work ?flows?|process|procedures?|instructions?|your tasks?|tasks?$|execution|execute$|actions?"
-        r"|cycle|loop|goal|objective|mission|outputs?|deliverables?|how (?:it works|to use)|implementation$",
+        r"steps?|phases?|stage \d|work ?flows?|process|procedures?|instructions?|your tasks?|tasks?$|execution"
+        r"|execute$|actions?|cycle|loop|goal|objective|mission|outputs?|deliverables?"
+        r"|how (?:it works|to use)|implementation$",
         "步骤|步驟|流程|工作流|阶段|手順|やり方|ステップ|ワークフロー|フェーズ|단계|워크플로|adım|akış|paso|passo|flujo|fluxo|шаг",
     ),
     "usage": cue(

@@ -62,6 +62,7 @@ class Effect(NamedTuple):
     level: Level
     host: str = ""
     uses_service: bool = False
+    is_implied: bool = False
 
 
 def effect(kind: Kind, detail: str, level: Level | None = None) -> Effect:

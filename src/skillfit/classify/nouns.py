@@ -45,7 +45,9 @@ SECRET = cue(
 )
 NEW_SECRET = re.compile(r" an? (?:new )?(?:ssh|gpg|signing|private) key")
 KEY_STORE = cue("keychain|keyring")
-SECRET_PLACE = cue(r"vault|file|config\w*|disk|profile|(?:secrets?|credentials?) (?:manager|store)")
+SECRET_PLACE = cue(
+    r"vault|file|config\w*|disk|profile|(?:secrets?|credentials?) (?:manager|store)|repo(?:sitory)? secret"
+)
 PROFILE = cue(
     r"shell (?:profile|rc|config\w*|startup)|crontab|cron job|(?:systemd|launchd|system) (?:service|unit|agent)"
     r"|sudoers|hosts file"

@@ -7,6 +7,7 @@ from skillfit.classify.effects import tidy_path
 
 _FILE_ENDINGS = (
     "md|txt|jsonl?|ya?ml|toml|csv|html|pdf|png|svg|docx|xlsx|pptx|xml|log|env|ini|cfg|conf|py|tsx?|jsx|sh|sql|tf|ipynb"
+    "|mdx|mjs|css|vue|go|rs|java|kt|cs|rb|php|swift|proto|bicep|tsp"
     r"|(?<![A-Z][a-z]{3}\.)(?<![A-Z][a-z]{2}\.)js"  # but not Node.js or Vue.js
 )
 _PATH = re.compile(

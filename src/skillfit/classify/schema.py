@@ -47,6 +47,7 @@ class Capability(NamedTuple):
     stance: Stance
     host: str = ""  # the outside host that it contacts, if the text names one
     uses_service: bool = False  # as opposed to a download or a local server
+    is_implied: bool = False  # by the skill as a whole, which is asked only when no order says as much
 
     @property
     def illustrative(self) -> bool:

@@ -15,7 +15,7 @@ from skillfit.facts.scan import Pattern
 _NAMES = (
     "GitHub|GitLab|Bitbucket|Jira|JIRA|Confluence|Linear|Notion|Asana|Trello|ClickUp|Airtable|Todoist|Azure DevOps"
     "|Slack|Discord|Telegram|WhatsApp|Feishu|Lark|WeCom|WeChat|DingTalk|Gmail|Outlook|SharePoint|Dropbox|Zoom"
-    "|Google (?:Drive|Sheets|Docs|Calendar|Workspace|Ads|Analytics|Maps|Places)"
+    "|Google (?:Apps Script|Tasks|Chat|Slides|Drive|Sheets|Docs|Calendar|Workspace|Ads|Analytics|Maps|Places)"
     "|Salesforce|HubSpot|Stripe|Shopify|Zendesk|Twilio|Composio|Zapier|Figma|Canva"
     "|Supabase|Firebase|Sentry|Datadog|PostHog|PagerDuty|BigQuery|Snowflake|Databricks|Hugging ?Face"
     "|Azure|AWS|Amazon|Google Cloud|GCP|Cloudflare|Vercel|Netlify|Railway|Heroku|Grafana Cloud"
@@ -24,8 +24,8 @@ _NAMES = (
 _SERVICE = Pattern(rf"\b(?:{_NAMES})\b|企业微信|飞书|钉钉|公众号")
 _OTHER_PRODUCT = re.compile(rb"[ -](?:Copilot|Actions?|[Ff]lavou?red|style|regression|algebra|model)")
 _OFFER = cue(
-    r"cloud|remote|hosted|providers?|apis?|research|news|market data|real-time|web ?(?:pages?|sites?)|urls?"
-    r"|(?:search|fetch|quer[yi]|retriev|send|publish|upload|sync|post|scrap|download)\w*",
+    r"cloud|apis?|research|news|market data|real-time|web ?(?:pages?|sites?)|urls?"
+    r"|(?:search|fetch|quer[yi]|retriev|send|upload|scrap|download)\w*",
     "接口|推送|发布",
 )
 _SIGNS = (
@@ -36,10 +36,13 @@ _SIGNS = (
     Pattern(r"(?i)\b(?:force-|git )push|\bpush(?:es|ing)? (?:the|to|your)\b"),
     Pattern(r"(?i)\b(?:account|subscription)\b"),
     Pattern(r"MCP|接口"),
+    Pattern(r"\bURLs?\b"),
+    Pattern(r"\b(?:OpenAI|Gemini|OpenRouter|Google|Microsoft)\b"),
 )
 _API_HOST = Pattern(r"(?:https|wss)://((?:api|mcp)\.[\w.-]+)", gate=r"://(?:api|mcp)\.")
 _OFFER_CHARACTERS = 150
 _MAX_MENTIONS = 40
+_ADVISING = cue(r"audit\w*|review\w*|architect\w*|design\w*|patterns|best practices")
 _ENOUGH = 3  # points
 _SEVERAL = 3
 
@@ -65,8 +68,12 @@ def hinted_service(outline: Outline, manner: Manner, ordered: list[Capability]) 
         any(found.kind.startswith("credential") for found in ordered),
         any(found.kind == "network-read" and found.detail.startswith("git") for found in ordered),
     )
-    is_comparison = len({name for _, name in names}) >= _SEVERAL
-    wanted = _ENOUGH - (sum(map(bool, hints)) + 2 * bool(hosts) + manner.bias - is_comparison)
+    doubts = (
+        len({name for _, name in names}) >= _SEVERAL,  # a comparison
+        _ADVISING.search(manner.summary, 0, _OFFER_CHARACTERS),
+        not ordered,
+    )
+    wanted = _ENOUGH - (sum(map(bool, hints)) + 2 * bool(hosts) + manner.bias - sum(map(bool, doubts)))
     present = [sign for sign in _SIGNS if outline.may_hold(sign)]
     if len(present) < wanted:
         return None

@@ -25,6 +25,7 @@ OUTPUT_FLAGS = ("-o", "--output", "--out", "--outdir", "--out-dir", "--output-di
 
 _VERBS = programs.CHANGING | programs.READING | programs.INSTALLING
 _SECRET_NOUN = re.compile(r"secret|keyvault|credential|password|access-key|\bkv\b|^(?:api-)?keys\b")
+_SECRET_FLAGS = {"--pass", "--password", "--token", "--api-key"}
 _STORING = re.compile(r"\b(?:set|put|create|add|store|write|rotate|update|insert|delete|import)\b")
 
 
@@ -49,9 +50,11 @@ def _credential_use(run: Invocation, name: str, verb: str) -> Effect | None:
     if {"-genkey", "-genkeypair"} & {*run.arguments}:
         return effect("credential-store", name)
     keys = (word.upper().partition("=")[0].replace("-", "_") for word in run.operands[:4])
-    if re.search("keygen|genkey|^aws configure$| auth (?:import|save|add|set)", spoken) or (
-        verb == "set" and any(map(is_secret_name, keys))
-    ):
+    if re.search(
+        "keygen|genkey|^aws configure$| auth (?:import|save|add|set)| account configure", spoken
+    ) or (verb == "set" and any(map(is_secret_name, keys))):
+        return effect("credential-store", name)
+    if {"add", "configure", "config"} & {*run.subcommands} and _SECRET_FLAGS & {*run.arguments}:
         return effect("credential-store", name)
     if "save" in run.subcommands and any(map(CREDENTIAL_FILE.search, run.operands)):
         return effect("credential-store", name)

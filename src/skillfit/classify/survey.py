@@ -90,7 +90,8 @@ class Survey:
     def _note_implied(self, acts: Iterable[Act]) -> None:
         if not self.page.outline.is_minimal:
             for act in acts:
-                self._note(self.page.document, act, "ordered")
+                effects = tuple(found._replace(is_implied=True) for found in act.effects)
+                self._note(self.page.document, act._replace(effects=effects), "ordered")
 
     def _read_page(self, page: Page, reach: Stance) -> None:
         document = page.document
@@ -161,7 +162,13 @@ class Survey:
             detail, line = shorten(mask(found.detail), 120) or "…", document.position(start)[0]
             place = (document.path, line, stance)
             self._found[key] = Capability(
-                found.kind, detail, found.level, *place, mask(found.host), found.uses_service
+                found.kind,
+                detail,
+                found.level,
+                *place,
+                mask(found.host),
+                found.uses_service,
+                found.is_implied,
             )
 
     def _weighed(self, act: Act, stance: Stance) -> Iterable[Effect]:

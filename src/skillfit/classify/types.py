@@ -14,51 +14,54 @@ TYPES: tuple[SkillType, ...] = (
 )
 # The points of a whole sign for each of TYPES, as `python -m tools.fit_types` prints them.
 POINTS: dict[str, tuple[float, ...]] = {
-    "advice": (0.8, -0.5, 0.0, -0.2, -0.1),
-    "all words": (0.3, 0.7, 0.2, -1.2, 0.1),
-    "any": (1.0, 0.6, -0.3, -0.1, -1.1),
-    "calls": (-0.4, -0.2, 1.5, -0.7, -0.2),
-    "code to write": (-0.1, 0.4, 0.1, -0.2, -0.2),
-    "covering": (0.4, -0.2, 0.0, 0.1, -0.3),
-    "developing": (-0.4, -0.5, -0.2, 0.9, 0.1),
-    "dialogue": (-1.1, 0.8, 0.9, -0.6, 0.0),
-    "endpoint": (0.0, -0.7, 0.8, -0.2, 0.0),
-    "exchanging": (-0.2, 0.0, 0.6, -0.2, -0.2),
-    "guide description": (0.6, 0.0, -0.8, 0.4, -0.2),
-    "guide name": (0.2, -0.3, 0.0, -0.4, 0.5),
-    "installs": (0.4, -0.5, 0.0, 0.0, 0.2),
-    "judging": (0.0, 0.8, -0.2, -0.1, -0.4),
-    "library": (-0.1, -0.3, 0.3, 0.1, 0.1),
-    "no procedure": (0.2, -0.2, -0.4, 0.1, 0.3),
-    "orders": (-0.8, 1.3, -0.3, 0.1, -0.2),
+    "advice": (0.7, -0.5, 0.2, -0.1, -0.3),
+    "all words": (0.2, 0.4, 0.2, -1.0, 0.2),
+    "any": (1.0, 1.0, -0.5, -0.1, -1.4),
+    "calls": (-0.2, -0.3, 1.2, -0.6, -0.2),
+    "code to write": (0.0, 0.2, 0.3, -0.2, -0.3),
+    "covering": (0.4, -0.2, 0.1, -0.1, -0.2),
+    "developing": (-0.5, -0.4, 0.0, 1.0, -0.1),
+    "dialogue": (-0.9, 0.8, 0.8, -0.6, -0.1),
+    "endpoint": (-0.1, -0.6, 0.7, 0.1, -0.1),
+    "exchanging": (0.0, 0.1, 0.7, -0.4, -0.5),
+    "guide description": (0.5, 0.0, -0.6, 0.5, -0.2),
+    "guide name": (0.4, -0.4, 0.1, 0.0, 0.0),
+    "installs": (0.3, -0.6, 0.0, 0.2, 0.2),
+    "judging": (-0.1, 0.7, -0.1, -0.4, -0.2),
+    "library": (-0.2, -0.2, 0.1, -0.2, 0.5),
+    "no procedure": (0.0, -0.2, -0.2, 0.0, 0.4),
+    "orders": (-1.1, 1.8, -0.1, 0.1, -0.6),
     "promises a service": (-0.5, -0.6, 0.9, -0.1, 0.3),
-    "promises code": (-0.4, 0.1, -0.6, 0.2, 0.7),
-    "role": (-0.6, 0.8, 0.1, 0.1, -0.4),
-    "samples": (0.6, 0.1, -0.5, 0.9, -1.1),
-    "service": (0.0, -0.2, 0.3, 0.0, 0.0),
-    "service key": (-0.3, -0.6, 1.1, -0.5, 0.3),
-    "set-up": (-0.3, -0.4, -0.7, 0.3, 1.1),
-    "set-up first": (-0.1, -0.1, -0.4, -0.1, 0.8),
-    "set-up sections": (0.4, -0.4, -0.4, -0.6, 1.1),
-    "settings": (-0.3, -1.3, 0.4, -0.3, 1.5),
-    "settings file": (-0.3, 0.0, 0.2, -0.4, 0.4),
-    "share of calls": (-0.6, -0.3, 0.9, 0.0, 0.0),
-    "share of set-up": (-0.9, -0.5, -0.6, -0.4, 2.5),
-    "shell": (0.1, 0.0, 0.6, -0.7, 0.0),
-    "short": (-0.5, 0.5, 0.1, 0.3, -0.4),
-    "source file": (0.0, -0.4, -0.5, 0.9, -0.1),
-    "speaks of code": (-0.1, -0.1, -0.1, 1.0, -0.7),
-    "stages": (-0.4, 0.9, -0.3, -0.3, 0.0),
-    "steps": (-0.5, 0.6, -0.1, 0.2, -0.2),
-    "system changes": (-0.2, -0.5, 0.7, -0.5, 0.5),
-    "topics": (0.8, 0.2, -0.7, -0.2, -0.2),
-    "writes": (-0.4, 0.2, -0.2, 0.2, 0.2),
-    "writes code": (0.1, -0.3, -0.8, 1.3, -0.3),
+    "promises code": (-0.5, 0.2, -0.8, 0.6, 0.6),
+    "role": (-0.5, 0.5, -0.1, 0.6, -0.6),
+    "samples": (0.6, -0.2, -0.3, 0.9, -1.1),
+    "service": (0.0, -0.1, 0.4, 0.0, -0.3),
+    "service key": (-0.3, -0.6, 1.2, -0.4, 0.2),
+    "set-up": (-0.2, -0.4, -0.6, 0.2, 1.0),
+    "set-up first": (-0.4, -0.2, -0.4, -0.1, 1.0),
+    "set-up sections": (0.4, -0.6, -0.3, -0.4, 0.9),
+    "settings": (-0.3, -1.3, 0.5, -0.4, 1.6),
+    "settings file": (-0.2, 0.2, 0.0, -0.6, 0.6),
+    "share of calls": (-0.7, -0.5, 0.9, 0.0, 0.3),
+    "share of set-up": (-0.9, -0.7, -0.4, -0.4, 2.4),
+    "shell": (0.1, 0.0, 0.5, -0.6, 0.0),
+    "short": (-0.3, 0.6, 0.0, 0.1, -0.4),
+    "source file": (-0.2, -0.6, -0.4, 1.0, 0.1),
+    "speaks of code": (0.1, -0.3, -0.3, 1.0, -0.6),
+    "stages": (-0.6, 0.9, -0.4, -0.3, 0.4),
+    "steps": (-0.4, 0.6, -0.1, 0.1, -0.1),
+    "system changes": (-0.1, -0.5, 0.4, -0.5, 0.7),
+    "topics": (0.8, 0.1, -0.7, -0.3, 0.1),
+    "writes": (-0.4, 0.1, -0.1, 0.3, 0.2),
+    "writes code": (0.1, -0.3, -0.9, 1.1, 0.0),
 }
 _SIGNS_OF_ORDERS = ("steps", "stages", "orders", "role")
-_KINDS_OF_WORK: set[SkillType] = {"api_workflow", "code_generation", "tool_config"}
-# A skill is mixed when a second kind of work has this much support, and this share of the first one's.
-_STRONG, _CLOSE = 3.3, 0.6
+# A kind of work has a real share in a skill that both says so and does it. Two such kinds make it mixed.
+_SHARES: dict[SkillType, set[str]] = {
+    "api_workflow": {"service", "endpoint"},
+    "code_generation": {"speaks of code", "source file"},
+    "tool_config": {"set-up", "settings file"},
+}
 
 
 class Typing(NamedTuple):
@@ -72,20 +75,14 @@ def type_of(signs: list[Sign], *, only_shows: bool) -> Typing:
         return Typing("documentation", ["its lack of a procedure"])
     points = {type_: _points(signs, type_) for type_ in TYPES}
     first = max(TYPES, key=lambda type_: sum(points[type_].values()))
-    if first in _KINDS_OF_WORK:
-        rival = max(_KINDS_OF_WORK - {first}, key=lambda type_: (_support(points[type_]), type_))
-        if _support(points[rival]) >= max(_STRONG, _CLOSE * _support(points[first])):
-            return Typing("mixed", list(dict.fromkeys(_evidence(points[one])[0] for one in (first, rival))))
+    shares = [type_ for type_, needed in _SHARES.items() if needed <= {sign.name for sign in signs}]
+    if first in shares and len(shares) > 1:
+        return Typing("mixed", list(dict.fromkeys(_evidence(points[type_])[0] for type_ in shares)))
     return Typing(first, _evidence(points[first])[:2])
 
 
 def _points(signs: list[Sign], type_: SkillType) -> dict[Sign, float]:
     return {sign: POINTS[sign.name][TYPES.index(type_)] * sign.strength for sign in signs}
-
-
-def _support(points: dict[Sign, float]) -> float:
-    """What speaks for a type, whatever speaks against it."""
-    return sum(value for value in points.values() if value > 0)
 
 
 def _evidence(points: dict[Sign, float]) -> list[str]:
