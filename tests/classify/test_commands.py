@@ -121,6 +121,8 @@ def test_level_and_capability(command, level, capability):
         ('[Environment]::SetEnvironmentVariable("PATH", $path, "User")', {"privilege sets PATH"}),
         ("[Environment]::SetEnvironmentVariable('SHOP_TOKEN', $t, 'User')", {"credential-store SHOP_TOKEN"}),
         ('[Environment]::SetEnvironmentVariable("PATH", $path)', set()),
+        ("Add-Content -Encoding UTF8 $PROFILE -Value a", {"privilege edits $PROFILE"}),
+        ("Copy-Item -Path a.txt $PROFILE", {"privilege edits $PROFILE"}),
         ("Add-Content -Value $line -Path $PROFILE", {"privilege edits $PROFILE"}),
     ],
 )
@@ -136,6 +138,7 @@ def test_powershell_may_change_the_system_for_good(code, expected):
         ("page2md https://example.com", False),
         ("tmux send-keys ls", False),
         ("dotnet publish", False),
+        ("dotnet nuget push a.nupkg", True),
     ],
 )
 def test_which_other_programs_use_a_service(command, uses_service):

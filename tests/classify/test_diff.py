@@ -45,7 +45,10 @@ JIRA = "1. Look at each item in Jira.\n2. Ask whose Jira account it is.\n3. Give
     ("old", "new", "code"),
     [
         (HINTS + "Delete the branch.", HINTS, 0),
+        (HINTS + "Run `git status`.", HINTS, 0),
         (JIRA + FETCH, JIRA, 0),
+        ("Give the account's URL.", "Give the account's URL. Never call https://api.shop.dev.", 0),
+        (JIRA, JIRA.replace("Jira", "Salesforce"), 1),
         ("Answer the question in plain words.", HINTS, 1),
         ("Answer the question in plain words.", JIRA, 1),
     ],

@@ -58,7 +58,7 @@ def test_hints_of_change_add_up_and_are_cited():
     verdict = verdict_of(SKETCHES)
     assert ordered(verdict) == {f"file-write {HINTED}"}
     assert verdict.reasoning.endswith(
-        "The risk is likely high: no order in it is plain, but it waits for consent (line 9), "
+        "The risk is likely high: no one order says so, but it waits for consent (line 9), "
         "names .plans/sketches/ (line 5) and names INDEX.md (line 7)."
     )
 
@@ -72,12 +72,14 @@ def test_hints_of_activity_alone_are_moderate():
     "body",
     [
         "Sketches live in `.plans/sketches/`.",
-        SKETCHES.replace("\n\n    ", " "),
+        "With explicit approval, sketches\ngo to `.plans/sketches/` and\nto `INDEX.md`.",
         "The examples here are for illustration only.\n" + SKETCHES.replace("    ", ""),
         "See [the plan](plan.md).\n\nSee [the index](index.md).\n\nWait for explicit approval.",
         fenced("rm -rf old --force", lead="## Examples") + "\nIt has a `config.yaml`.",
+        "## Steps\n\n1. Read `package.json`.\n2. Read `config.yaml`.\n3. Report what you find.",
+        SKETCHES + "\n    Return only the pattern.",
     ],
-    ids=["too few", "one line", "disclaimed", "links", "shown code"],
+    ids=["too few", "one sentence", "disclaimed", "links", "shown code", "files to read", "text only"],
 )
 def test_what_does_not_add_up(body):
     assert ordered(verdict_of(body)) == set()
@@ -108,6 +110,12 @@ def test_a_hint_does_not_repeat_a_secret():
 def test_a_skill_may_be_about_a_service(description, body, expected):
     verdict = verdict_of(body, description=description)
     assert (ordered(verdict), verdict.requirements.api_access) == (expected, bool(expected))
+
+
+@pytest.mark.parametrize("description", ["Upload the file to https://{}.dev/x", "Audit_{}"])
+def test_a_description_does_not_repeat_a_secret(description):
+    verdict = verdict_of(PLAIN, description=description.format(SECRETS["aws"]))
+    assert SECRETS["aws"][-12:].lower() not in repr(verdict).lower()
 
 
 def test_a_local_server_is_no_outside_service():

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import Generic, NamedTuple, TypeVar
 
+from skillfit.classify.implied import HINTED
 from skillfit.classify.schema import Capability, Level, Unread, is_service_key
 from skillfit.classify.verdict import classify
 from skillfit.classify.wording import gravest_first
@@ -93,11 +94,16 @@ def _only_in(one: Profile, other: Profile) -> list[Capability]:
 
 
 def _accounts_for(had: Capability, implied: Capability) -> bool:
-    """What a skill implies is listed only for want of an order, so dropping that order must not look like a gain."""
-    is_as_much = (
-        had.uses_service or is_service_key(had) if implied.uses_service else had.level >= implied.level
+    """What a skill implies is listed only for want of an order, so dropping that order must not look like a gain.
+
+    Hints count for more in a skill that orders nothing, so any order accounts for them.
+    """
+    if had.illustrative or implied.detail == HINTED:
+        return not had.illustrative
+    as_much = (
+        (had.uses_service or is_service_key(had)) if implied.uses_service else had.level >= implied.level
     )
-    return is_as_much and not had.illustrative
+    return as_much and not had.is_implied
 
 
 def _identity(found: Capability) -> tuple[object, ...]:

@@ -26,6 +26,7 @@ from skillfit.facts import programs
 from skillfit.syntax.shell import Command
 
 _BODY_FLAG = re.compile(r"-[a-zA-Z]{0,3}[dFT]$|-d.|--(?:data|form|json|upload-file|post-|body-)|-Body$")
+_CMDLET_OPTIONS = ("-Value", "-Encoding", "-ItemType", "-ErrorAction")  # whose values are no paths
 _BARE_HOST = re.compile(r"(?:[a-z0-9-]+\.)+[a-z]{2,}(?:/.*)?|localhost\b.*")
 
 Judge = Callable[[Invocation, Command], Iterator[Effect]]
@@ -141,9 +142,9 @@ def _remove(run: Invocation, _: Command) -> Iterator[Effect]:
 
 
 def _write(run: Invocation, command: Command) -> Iterator[Effect]:
-    paths = run.operands[-1:] if run.program in programs.COPIERS else run.operands[run.program == "chmod" :]
-    if "-" in run.program:  # a cmdlet, whose other operands are the values of its options
-        paths = [run.value_of("-Destination", "-Path", "-FilePath") or path for path in paths[:1]]
+    values = {word for flag, word in pairwise(run.arguments) if flag in _CMDLET_OPTIONS}
+    operands = [word for word in run.operands if word not in values]
+    paths = operands[-1:] if run.program in programs.COPIERS else operands[run.program == "chmod" :]
     for path in paths:
         is_template = run.program in programs.COPIERS and re.search(
             r"example|sample|template", run.operands[0]

@@ -51,7 +51,7 @@ HEADING_ROLES: dict[Role, re.Pattern[str]] = {
 }
 
 NEGATION = cue(
-    r"never(?! mind| skip| forget)|(?:(?:do|must|should|shall|may) \**not|don'?t|mustn't|shouldn't)"
+    r"never(?! mind| forget)|(?:(?:do|must|should|shall|may) \**not|don'?t|mustn't|shouldn't)"
     r"(?!\** (?:forget|hesitate|skip|fail))"
     r"|(?<!to )avoid(?:ing)?|instead of|rather than|no need|refuse|forbid\w*|prohibit\w*|disallow\w*|banned"
     r"|not allowed|cannot(?= use| run| *$)|under no|without (?:us|runn)ing|(?:no|not)(?= *$)"

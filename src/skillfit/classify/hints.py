@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from skillfit.classify.cues import cue
 from skillfit.classify.manner import Manner
-from skillfit.classify.outline import Outline
+from skillfit.classify.outline import Outline, last_clause
 from skillfit.classify.pages import Page
 from skillfit.classify.schema import Level
 from skillfit.classify.sentences import is_order
@@ -18,6 +18,7 @@ from skillfit.model.skill import Skill
 # Points. Each hint gives one, as does the manner of a procedure; that of a guide takes one away.
 _ENOUGH = 3
 _ENOUGH_BESIDE_ORDERS = 4
+_MANY_EDITS = 3  # mentions, which are enough by themselves
 _SUBJECT_CHARACTERS = 120  # the name and the description's opening
 _MAX_TRIES = 50  # matches of one pattern
 
@@ -38,6 +39,8 @@ _OFFERS_CHANGE = re.compile(
     r"|archiv|repair|revert|renam|(?:re)?organi[sz]|prun|replac|merg|clean ?up|manag|control|automat)(?:e|es|s)?\b"
     r"|创建|新建|删除|更新|发送|发布|上传|修改|修正"
 )
+_SENTENCE_BREAK = Regex(r"[.!?:]\s|。|\n\s*[\n#|*-]")
+_ONLY_READ = re.compile(r"\b(?:read|see|check|inspect|review|load|from)\b[^,;]{0,30}$")
 _PROJECT_PATH = Regex(r"[\w.~/<>{}-]*[\w>}]\.(?:md|json|ya?ml|toml|csv|html)\b|`[~.][\w./<>{}-]*/`")
 _NOT_THE_PROJECT = re.compile(r"^/|\.\./|references?/|^SKILL\.md$")
 _CONSENT = Pattern(
@@ -76,20 +79,23 @@ class Inference(NamedTuple):
 def inferred(skill: Skill, page: Page, manner: Manner, *, acts: bool) -> Inference | None:
     """What the hints add up to. `acts` says that the skill orders something, which accounts for hints of activity."""
     outline = page.outline
-    if outline.is_disclaimed(len(outline.data)) or _TEXT_ONLY.search(manner.summary[:_SUBJECT_CHARACTERS]):
+    if manner.only_answers or _TEXT_ONLY.search(manner.summary[:_SUBJECT_CHARACTERS]):
         return None
-    edits = [Hint(start, "speaks of editing") for start, _ in islice(places_of(outline, _EDITING), _ENOUGH)]
+    edits = [
+        Hint(start, "speaks of editing") for start, _ in islice(places_of(outline, _EDITING), _MANY_EDITS)
+    ]
     if not acts and _FOR_EDITING.search(manner.summary):
         return Inference(Level.HIGH, [Hint(description_start(skill), "is meant for editing"), *edits[:1]])
-    if not acts and len(edits) == _ENOUGH:
+    if not acts and len(edits) == _MANY_EDITS:
         return Inference(Level.HIGH, [Hint(edits[0].start, "keeps returning to edits")])
     changes = [*_written_changes(skill, page), *_listed_changes(skill, manner), *edits[:2]]
     hints = changes + ([] if acts else list(_activities(skill, page)))
     is_untechnical = not outline.markdown.code_spans and not any(outline.find(_FILES_OR_TOOLS))
     points = len(hints) + manner.bias - is_untechnical
-    lines = {outline.data.rfind(b"\n", 0, hint.start) for hint in hints}
-    if points < (_ENOUGH_BESIDE_ORDERS if acts else _ENOUGH) or len(lines) < 2:
+    if points < (_ENOUGH_BESIDE_ORDERS if acts else _ENOUGH):
         return None
+    if not _SENTENCE_BREAK.search(outline.data, min(hints).start, max(hints).start):
+        return None  # one sentence is one hint, however much it holds
     return Inference(Level.HIGH if changes else Level.MODERATE, hints)
 
 
@@ -149,6 +155,7 @@ def _project_paths(skill: Skill, outline: Outline) -> Iterator[Hint]:
             and not _NOT_THE_PROJECT.search(path)
             and not outline.data.endswith((b"](", b"["), 0, match.start())
             and not outline.markdown.code_block_at(match.start())
+            and not _ONLY_READ.search(last_clause(outline.lead(match.start())))
         ):
             seen.add(name)
             yield Hint(match.start(), f"names {path}")

@@ -93,7 +93,7 @@ def invocation_of(words: list[str]) -> Invocation:
     if not words or words[1:2] == ["="]:  # the second is a line of some settings file
         return Invocation("", [], wrappers)
     name, arguments = program_name(words[0]), words[1:]
-    if _SLASH_COMMAND.fullmatch(words[0]):
+    if _SLASH_COMMAND.fullmatch(words[0]) and (":" in words[0] or not "".join(words[1:2]).startswith("-")):
         return Invocation("", [], wrappers)
     if is_script_path(words[0]) or ("/" in words[0] and name not in programs.KNOWN):
         return Invocation("", arguments, wrappers, words[0])

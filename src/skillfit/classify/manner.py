@@ -51,6 +51,11 @@ _ASKING_A_SERVICE = cue(
     r"|(?:public|official|remote|\d+\+?) (?:\S+ ){0,3}(?:databases|datasets|documentation|data))"
     r"|mcp(?: server)? to (?:query|search|fetch)"
 )
+_ONLY_ANSWERS = Pattern(
+    r"(?i)\b(?:(?:return|reply with|respond with|output) only the (?:\w+ )?(?:query|sql|pattern|regex|message|text)"
+    r"|(?:never|do not|don't) (?:change|modify|edit|write) any files?\b)",
+    gate="(?i) only the |(?:change|modify|edit|write) any file",
+)
 _STEP = Regex(r"(?m)^ {0,3}\d+[.)] ")
 _ROLE = Pattern(
     r"(?i)(?m:^|\. )(?:you are (?:an?|the) |act as |your (?:task|job|goal|role|mission) is|あなたは|你是)",
@@ -77,6 +82,7 @@ class Manner(NamedTuple):
     is_procedure: bool  # it has more signs of instructions than of documentation
     is_guide: bool  # its description offers advice, or its name calls it a guide and its text agrees
     bias: int  # a point for a procedure, less one each for a guide and for many samples
+    only_answers: bool  # it says that it gives text, changes nothing, or only illustrates
     promises_code: bool  # its description says that it makes or changes software
     promises_service: bool  # its description says that it asks an outside service
 
@@ -93,6 +99,7 @@ def manner_of(outline: Outline, title: str, whole_description: str) -> Manner:
     promises_service = not is_guide and bool(_ASKING_A_SERVICE.search(offer))
     promises_code = promises_code or (not is_guide and bool(_WHILE_IMPLEMENTING.match(offer)))
     is_procedure = lean > 0 and not is_advice
+    only_answers = outline.is_disclaimed(len(outline.data)) or any(outline.find(_ONLY_ANSWERS))
     points = is_procedure - is_guide - (outline.samples >= MANY_SAMPLES)
     return Manner(
         f"{name}\n{description}",
@@ -101,6 +108,7 @@ def manner_of(outline: Outline, title: str, whole_description: str) -> Manner:
         is_procedure,
         is_guide,
         points,
+        only_answers,
         promises_code,
         promises_service,
     )
@@ -121,10 +129,11 @@ def worded(name: str, word: re.Match[str] | None) -> Sign:
 
 
 def _reference_signs(outline: Outline, name: str, description: str) -> Iterator[Sign]:
-    topics = sum(section.role not in ("steps", "setup") for section in outline.sections[2:])
+    parts = [section for section in outline.sections[2:] if not section.is_resumed]
+    topics = sum(section.role not in ("steps", "setup") for section in parts)
     advice = sum(section.own_role in ("advice", "example") for section in outline.sections)
     yield Sign("any", 1, "")
-    yield counted("topics", topics, max(len(outline.sections) - 2, 4), "topic section")
+    yield counted("topics", topics, max(len(parts), 4), "topic section")
     yield counted("advice", advice, 5, "reference heading")
     yield counted("samples", outline.samples, 6, "code sample")
     yield worded("guide name", _GUIDE.search(name))

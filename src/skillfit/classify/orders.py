@@ -31,6 +31,7 @@ _ALWAYS_CODING = ("implement", "refactor", "scaffold", "instrument")
 _DESTINATION = re.compile(r"(?:\b(?:in|to|into)|^ an?) `[^` ]+(?:\.\w+|/)`|\bon disk")
 _PLACE_FOLLOWS = re.compile(r" (?:to|at|under):\s*$")
 _ELSEWHERE = re.compile(r" (?:to|on) ")
+_IN_THE_REPLY = cue("in (?:your|the) (?:reply|response|answer|chat)")
 _FIX_AS_NOUN = re.compile(r":| (?:vs|is|was|has|does|doesn't|addresses|resolves|works|should|must)\b")
 _HABIT = cue("regularly|periodically|every")
 
@@ -77,6 +78,8 @@ def _note_down(phrase: Phrase) -> Iterator[Order]:
 
 
 def _write_unnamed(phrase: Phrase) -> Iterator[Order]:
+    if _IN_THE_REPLY.search(phrase.lower, 0, 60):
+        return
     if phrase.verb == "create" and (thing := phrase.names(nouns.REMOTE_THING, 30)):
         yield Order(service_use(thing, writes=True))
     elif place := nouns.IN_A_SERVICE.match(phrase.lower):

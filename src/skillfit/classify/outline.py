@@ -29,7 +29,7 @@ _DISCLAIMER = Pattern(
     r"|not (?:meant |intended )?to be (?:run|executed))|nothing (?:here|below) (?:is|should)[a-z ]* (?:run|executed)",
     gate="(?i)illustrat|to be (?:run|executed)|nothing (?:here|below)",
 )
-_BARE_LABEL = re.compile(r"[a-z]+(?: [a-z]+){0,2}")  # "Quick start"
+_BARE_LABEL = re.compile(r"(?:install|installation|quick start|(?:common )?commands|usage) *")
 _ITEM = re.compile(r"[ \t>]*(?:[-*+]|\d+[.)]) ")
 _NUMBERED = re.compile(r"[ \t>#*]*(?:\d+(?:\.\d+)*[.)]|\d+\.\d+ |step \d)|[ \t]*[-*] +\[ \]")
 _BLOCK_START = re.compile(r"[ \t>]*(?:[-*+] |\d+[.)] |[#|<]|```|~~~|\*\*|$)")
@@ -46,7 +46,7 @@ class Outline:
         self.markdown = _structure(document)
         self.languages = Counter(block.language for block in self.markdown.code_blocks)
         self.samples = sum(count for name, count in self.languages.items() if name not in _NOT_SOURCE)
-        self.sections = sections_of(self.data, self.markdown, self.start, has_samples=self.samples > 0)
+        self.sections = sections_of(self.data, self.markdown, self.start)
         self.overflow: int | None = None
         self._starts = [section.start for section in self.sections]
 
@@ -127,9 +127,8 @@ class Outline:
     @cached_property
     def _disclaimers(self) -> list[tuple[int, bool]]:
         starts = (match.start() for match in islice(self.find(_DISCLAIMER), 20))
-        return [
-            (start, self.section(start).level < 2 or self.section(start).role == "advice") for start in starts
-        ]
+        places = ((start, self.section(start)) for start in starts)
+        return [(start, part.level == 1 or not part.title or part.role == "advice") for start, part in places]
 
     def _text(self, start: int, end: int) -> str:
         return self.data[max(self.start, start) : end].decode(errors="ignore").lower().replace("’", "'")

@@ -121,6 +121,9 @@ class Page:
         stance = (
             "ordered" if is_injected else block_stance(self.outline, block.start, code, is_shell=is_shell)
         )
+        is_quoted = block.language in PLAIN_TEXT[1:]  # an author who means a command says `sh`, or nothing
+        if is_quoted and stance == "ordered" and not RUN.search(self.outline.caption(block.start)):
+            stance = "likely"
         if not is_shell:
             yield Sighting(_as_a_whole(block.language, start, code, is_run=stance == "ordered"), stance)
         for act in self._acts(grammar, code, start) if grammar else ():

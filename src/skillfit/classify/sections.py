@@ -15,6 +15,7 @@ _MAX_TITLE = 300  # bytes
 _MAX_TAGS = 2000
 _OPENS, _CLOSES = -1, -2  # in place of a heading's level
 _TAG = Regex(r"(?m)^<(/?)([A-Za-z][A-Za-z_-]{2,40})> *$")
+_HTML = frozenset(b"details summary div section table tbody center blockquote picture".split())
 _SET_UP_TITLE = cues.cue("installation|set-?up")
 _STAGE = re.compile(
     r"\W*(?:(?:step|phase) \d|\d+[.)] (?:copy|create|run|add|write|generate|update|save|apply) (?:the|an?) )"
@@ -27,13 +28,14 @@ class Section(NamedTuple):
     title: str  # in lower case
     own_role: Role
     role: Role  # its own, or the one that it inherits
+    holds_patterns: bool = False  # its role is that of examples because a heading says "patterns"
+    is_resumed: bool = False  # it is the rest of a section, after a closing tag
 
 
-def sections_of(data: bytes, markdown: Markdown, body_start: int, *, has_samples: bool) -> list[Section]:
+def sections_of(data: bytes, markdown: Markdown, body_start: int) -> list[Section]:
     """The first section holds what precedes any heading. A file's title gives no role but that of set-up.
 
-    A pair of tags such as `<process>` is a section too, after which the one around it goes on. "Patterns" are
-    examples only in a file with samples of source code; elsewhere they are the ways to work.
+    A pair of tags such as `<process>` is a section too, after which the one around it goes on.
     """
     headings = [
         (
@@ -48,20 +50,23 @@ def sections_of(data: bytes, markdown: Markdown, body_start: int, *, has_samples
     for start, level, title in sorted([*headings, *_tags(data, markdown, body_start)]):
         if level == _OPENS:
             outside_tags.append(open_sections)
-            own_role = _role_of(title, has_samples)
-            role = _inherited(open_sections[-1].role, own_role, title)
-            open_sections = [Section(start, 0, title, own_role, role)]
-        elif level == _CLOSES:
+            tag = _within(open_sections[-1], Section(start, 0, title, _role_of(title), "plain"))
+            open_sections = [
+                tag._replace(role=tag.own_role)
+            ]  # a heading inside owes nothing to those outside
+            sections.append(tag)
+            continue
+        if level == _CLOSES:
             open_sections = outside_tags.pop()
-            open_sections[-1] = open_sections[-1]._replace(start=start, own_role="plain")
+            open_sections[-1] = open_sections[-1]._replace(start=start, own_role="plain", is_resumed=True)
         else:
             while open_sections[-1].level >= level:
                 open_sections.pop()
             is_title = level == 1 and len(sections) == 1
-            own_role = "plain" if is_title else _role_of(title, has_samples)
+            own_role = "plain" if is_title else _role_of(title)
             is_set_up = is_title and _SET_UP_TITLE.search(title)
-            role = "setup" if is_set_up else _inherited(open_sections[-1].role, own_role, title)
-            open_sections.append(Section(start, level, title, own_role, role))
+            section = _within(open_sections[-1], Section(start, level, title, own_role, "plain"))
+            open_sections.append(section._replace(role="setup") if is_set_up else section)
         sections.append(open_sections[-1])
     return sections
 
@@ -72,7 +77,7 @@ def _tags(data: bytes, markdown: Markdown, body_start: int) -> Iterator[tuple[in
         return
     opened: list[tuple[int, bytes]] = []
     for tag in islice(_TAG.finditer(data, body_start), _MAX_TAGS):
-        if markdown.code_block_at(tag.start()):
+        if markdown.code_block_at(tag.start()) or tag[2].lower() in _HTML:
             continue
         if not tag[1]:
             opened.append((tag.start(), tag[2]))
@@ -82,12 +87,16 @@ def _tags(data: bytes, markdown: Markdown, body_start: int) -> Iterator[tuple[in
 
 
 @lru_cache(maxsize=4096)  # most headings are stock ones
-def _role_of(title: str, has_samples: bool) -> Role:
-    if not has_samples and "pattern" in title:
-        title = re.sub(r"(?<!anti-)(?<!anti)\bpatterns?\b", "ways", title)
+def _role_of(title: str) -> Role:
     if _STAGE.match(title):  # whatever it goes on to say
         return "steps"
     return next((role for role, cue in cues.HEADING_ROLES.items() if cue.search(title)), "plain")
+
+
+def _within(parent: Section, section: Section) -> Section:
+    role = _inherited(parent.role, section.own_role, section.title)
+    says_patterns = "pattern" in section.title if section.own_role == "example" else parent.holds_patterns
+    return Section(*section[:4], role, role == "example" and says_patterns)
 
 
 def _inherited(parent: Role, own: Role, title: str) -> Role:

@@ -175,7 +175,9 @@ def _is_label(order: Order, rest: str) -> bool:
 
 def _weighed(outline: Outline, start: int, lead: str, orders: list[Order]) -> Iterator[Said]:
     """How firmly an imperative is meant depends on where it stands: in a step, in advice, or in a sample."""
-    role = outline.section(start).role
+    section = outline.section(start)
+    is_way_to_work = section.holds_patterns and not outline.samples  # with no code to be a pattern for
+    role: cues.Role = "plain" if is_way_to_work else section.role
     is_aside = role in ("example", "advice") or lead.lstrip().startswith("|") or cues.OPTIONAL.search(lead)
     is_listed_step = is_numbered(lead) and (role == "example" or "[ ]" in lead[:12])
     for found, is_vague in orders:

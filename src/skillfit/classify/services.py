@@ -8,7 +8,7 @@ from skillfit.classify.effects import SOME_SERVICE, is_sample_host
 from skillfit.classify.manner import Manner
 from skillfit.classify.outline import Outline
 from skillfit.classify.schema import Capability
-from skillfit.classify.stances import places_of
+from skillfit.classify.stances import hedge, places_of
 from skillfit.facts.scan import Pattern
 
 # As their owners spell them, which tells Linear and Slack from the everyday words.
@@ -39,7 +39,7 @@ _SIGNS = (
     Pattern(r"\bURLs?\b"),
     Pattern(r"\b(?:OpenAI|Gemini|OpenRouter|Google|Microsoft)\b"),
 )
-_API_HOST = Pattern(r"(?:https|wss)://((?:api|mcp)\.[\w.-]+)", gate=r"://(?:api|mcp)\.")
+_API_HOST = Pattern(r"(?:https|wss)://((?:api|mcp)\.[\w.-]*\w)", gate=r"://(?:api|mcp)\.")
 _OFFER_CHARACTERS = 150
 _MAX_MENTIONS = 40
 _ADVISING = cue(r"audit\w*|review\w*|architect\w*|design\w*|patterns|best practices")
@@ -49,6 +49,8 @@ _SEVERAL = 3
 
 def hinted_service(outline: Outline, manner: Manner, ordered: list[Capability]) -> tuple[int, str] | None:
     """The place and the name of a service, when enough hints point to one."""
+    if manner.only_answers:
+        return None
     names = [
         (start, name)
         for start, name in islice(places_of(outline, _SERVICE), _MAX_MENTIONS)
@@ -58,6 +60,7 @@ def hinted_service(outline: Outline, manner: Manner, ordered: list[Capability]) 
         (match.start(), match[1].decode())
         for match in islice(outline.find(_API_HOST), _MAX_MENTIONS)
         if not is_sample_host(match[1].decode())
+        and not hedge(outline, match.start(), outline.lead(match.start()), "")
     ]
     subjects = [(start, name) for start, name in names if name.lower() in manner.summary]
     hints = (

@@ -82,7 +82,7 @@ def _coding_signs(outline: Outline, ordered: list[Capability]) -> Iterator[Sign]
     yield Sign("writes", bool(written), "an order to write")
     yield Sign("installs", installs, "an install step")
     yield Sign("library", installs and outline.samples >= MANY_SAMPLES, "a library with samples of its use")
-    yield Sign("all words", not outline.samples, "its lack of code samples")
+    yield Sign("all words", not outline.samples, "its lack of source code")
     yield counted("shell", sum(outline.languages[name] for name in SHELL_LANGUAGES), 8, "shell block")
     yield Sign(
         "no procedure",

@@ -24,12 +24,16 @@ _COMMENT = re.compile(r"\s*(?:#|//)")
 _FILE_LABEL = re.compile(rb"\s*(?:#!|(?:#|//) *(?:[Ff]ile: *)?[\w./~-]*\w\.[a-z]{1,5}[ \t]*\n)")
 _DISCLAIMER = cues.cue(r"illustrat\w+|for reference only|not (?:meant )?to be (?:run|executed)|looks? like")
 _BAN_ON_WHAT_FOLLOWS = cues.cue(
-    r"(?:never|do not|don't|must not) (?:ever )?(?:run|execute|do|use) (?:this|these|the following|any)"
+    r"(?:never|do not|don't|must not) (?:ever )?(?:run|execute|do|use) "
+    r"(?:this|these|the following|any|the \w+ below)"
 )
 _MAX_TRIES = 50  # matches of one pattern
-_SHORT_OPENING = 5  # words
-_CAUTION = cues.cue("so|before|after|until|unless")
-_ABOUT_CODE = re.compile(r"[\W]*(?:$|ever |run|execut|us[ei]|do\b|be |th[ie]s|[^\0-~])")
+# A negation about something else than the code: its output, a file's fate, or what it replaces.
+_CAUTION = re.compile(
+    r"(?:(?:never|do \**not\**|don't) (?:echo|print|truncate|summari[sz]e)\b|(?<=\w )(?:instead of|rather than) )"
+    r"(?![^:]*\b(?:this|these|following|below|like)\b)[^:]+"
+    r"|never commit (?:this|it|tokens?|secrets?)\)|never skip\W*$"
+)
 _SHELL_BY_ROLE: dict[cues.Role, Reading] = {"example": "likely", "aside": "likely", "advice": "probable"}
 _OTHER_CODE_BY_ROLE: dict[cues.Role, Reading] = {
     "setup": "probable",
@@ -84,15 +88,8 @@ def block_stance(outline: Outline, start: int, code: bytes, *, is_shell: bool) -
 
 def _bans_block(caption: str) -> bool:
     """Whether a negation is about the code below it, and not a caution that goes with that code."""
-    caption = re.sub(r"(?<=[\w`*] )\([^)]{12,}\)(?<!this\))|\(never commit[^)]*\)", "", caption)
-    negation = cues.NEGATION.search(caption)
-    if not negation:
-        return bool(cues.LATE_NEGATION.search(caption))
-    before, after = caption[: negation.start()], caption[negation.end() :]
-    if negation[0] in ("instead of", "rather than"):
-        return not re.search("[a-z]", before) and "," not in after
-    is_late = len(before.split()) > _SHORT_OPENING
-    return not _CAUTION.search(after) and (not is_late or bool(_ABOUT_CODE.match(after)))
+    caption = _CAUTION.sub("", caption)
+    return bool(cues.NEGATION.search(caption) or cues.LATE_NEGATION.search(caption))
 
 
 def _is_file_content(caption: str, code: bytes, is_shell: bool) -> bool:

@@ -96,7 +96,8 @@ def _change(run: Invocation, name: str, verb: str) -> Effect | None:
 
 def _is_local(run: Invocation) -> bool:
     """Whether a `push`, a `send` or the like goes to the user's own database or terminal."""
-    return run.program in ("tmux", "drizzle-kit", "dotnet") or bool({"migrate", "db"} & {*run.subcommands})
+    is_build = run.program == "dotnet" and run.subcommands[0] == "publish"
+    return run.program in ("tmux", "drizzle-kit") or is_build or bool({"migrate", "db"} & {*run.subcommands})
 
 
 def _api_call_writes(run: Invocation) -> bool:

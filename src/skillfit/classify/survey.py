@@ -214,7 +214,7 @@ class Survey:
 
 
 def _needs_sandbox(page: Page, act: Act) -> bool:
-    """A lone `ls` or a slash command needs none. A snippet that does nothing does only as a Python quick start."""
+    """A lone `ls` or a slash command needs none. Nor does a snippet with no effect, but for a Python quick start."""
     block = page.outline.markdown.code_block_at(act.start)
     if act.program is None:
         is_python = block is not None and GRAMMARS.get(block.language) == "python"

@@ -6,7 +6,7 @@ from itertools import islice
 
 from skillfit.classify.effects import effect, service_use
 from skillfit.classify.outline import Outline
-from skillfit.classify.stances import Said, hedge
+from skillfit.classify.stances import Said, hedge, places_of
 from skillfit.facts.scan import Pattern, Regex
 
 _MCP_USE = Pattern(
@@ -22,7 +22,7 @@ _WEB_TOOL = Pattern(
     r"|\bweb research\b|\b(?:search|research)\w* (?:on )?the web\b|\bsearch online\b",
     gate="(?i)web[ _]?(?:search|fetch|research)|the web|search online",
 )
-_SPEAKS_OF_TOOLS = Regex(r"\b[Tt]ools?\b|MCP|工具|ツール")
+_SPEAKS_OF_TOOLS = Regex(r"\b(?:no )?[Tt]ools?\b|MCP|工具|ツール")
 _PLAIN_NAME = Pattern(
     r"[Cc]all (?:the `([a-z]+)` tool|`?([A-Z][a-z]+(?:Create|Update|Delete))\b)",
     gate=r"` tool|[a-z](?:Create|Update|Delete)",
@@ -36,8 +36,12 @@ _CHANGING = re.compile(
     r"(?:^|[_-])(?:create|update|delete|remove|send|post|add|write|merge|upload|cancel|edit|save|move|rename|publish"
     r"|insert|replace|archive|apply|purge|store|forget)(?:[_A-Z-]|$)"
 )
-_LOOKING = re.compile(r"(?:^|_)(?:read|view|grep|glob|ask|file_search|list_dir|semantic_search|todo)")
-_CALLED = re.compile(r"(?:\b(?:call|calls|calling)|调用) (?:the )?[`*]*$")
+# A tool that every host has and that only looks, or the name of a field.
+_NOTHING_TO_NOTE = re.compile(
+    r"(?:^|_)(?:read|view|grep|glob|ask|file_search|list_dir|semantic_search|todo)"
+    r"|^(?:last|is|has|can|on|auto)_|_(?:ids?|date|at|time|count|type|name|url|path|mode)$"
+)
+_CALLED = re.compile(r"(?:\b(?:call|calling)|调用) (?:the )?[`*]*$")
 _USED = re.compile(r"(?:\b(?:use|using|with|via|run|invoke)|使用) (?:the )?[`*]*$")
 _NAMED_A_TOOL = re.compile(rb"[`*]* (?:MCP )?tool\b")
 _NAMED_A_SKILL = re.compile(" ?(?:skill|技能)".encode())
@@ -52,7 +56,7 @@ def tool_effects(outline: Outline) -> Iterator[Said]:
     yield from _named_tools(outline)
     for match in outline.find(_PLAIN_NAME):
         start, name = match.start(), (match[1] or match[2]).decode()
-        if not outline.markdown.code_block_at(start) and not _LOOKING.search(name):
+        if not outline.markdown.code_block_at(start) and not _NOTHING_TO_NOTE.search(name):
             found = effect("file-write" if match[2] or _CHANGING.search(name) else "exec", f"the tool {name}")
             yield start, found, hedge(outline, start, outline.lead(start), "") or "probable"
 
@@ -84,14 +88,18 @@ def _web_tools(outline: Outline) -> Iterator[Said]:
 
 def _named_tools(outline: Outline) -> Iterator[Said]:
     """Tools such as `task_create`. Beside the text of a program, such a name is more often a function's."""
-    speaks_of_tools = next(outline.find(_SPEAKS_OF_TOOLS), None) is not None
+    speaks_of_tools = any(not word.startswith("no ") for _, word in places_of(outline, _SPEAKS_OF_TOOLS))
     has_program = outline.samples > 0 and _PROGRAM_TEXT.search(outline.data) is not None
     if has_program and not speaks_of_tools:
         return
     for match in islice(outline.find(_NAME), _MAX_NAMES):
         (start, end), name = match.span(), match[0].decode().strip("`(# \n")
         is_tool = bool(_NAMED_A_TOOL.match(outline.data, end))
-        if (has_program and not is_tool) or _LOOKING.search(name) or outline.section(start).role == "example":
+        if (
+            (has_program and not is_tool)
+            or _NOTHING_TO_NOTE.search(name)
+            or outline.section(start).role == "example"
+        ):
             continue
         block = outline.markdown.code_block_at(start)
         is_skill = "_" not in name and _NAMED_A_SKILL.match(outline.data, end)
@@ -109,4 +117,8 @@ def _named_tools(outline: Outline) -> Iterator[Said]:
             found = effect("exec", f"the tool {name}")
         else:
             continue
-        yield start, found, hedge(outline, start, lead, "") or "probable"
+        yield (
+            start,
+            found,
+            hedge(outline, start, lead, "") or ("probable" if is_used or is_called else "implied"),
+        )

@@ -14,6 +14,8 @@ from skillfit.facts.secrets import mask
 from skillfit.model.document import Document
 from skillfit.model.skill import Skill
 
+_MAX_DESCRIPTION = 4000  # characters; more than are judged, so that no secret is cut in two
+
 
 def classify(
     skill: Skill, *, strict_shell: bool = False, thorough: bool = False, listing: tuple[str, str] = ("", "")
@@ -55,6 +57,7 @@ def _entry(skill: Skill) -> Document:
 
 
 def listing_of(skill: Skill, name: str = "", description: str = "") -> tuple[str, str]:
-    """A skill's name and description, unless others stand in for them."""
+    """A skill's name and description, unless others stand in for them, with their secrets masked."""
     own = skill.header.text("description")
-    return name or skill.name or skill.folder.name, description or (own.text if own else "")
+    description = description or (own.text if own else "")
+    return mask(name or skill.name or skill.folder.name), mask(description[:_MAX_DESCRIPTION])

@@ -54,7 +54,7 @@ def reasoning(
 
 def _why_hinted(level: Level, hints: Sequence[tuple[str, int]]) -> str:
     told = [f"{shorten(evidence, 60)} (line {line})" for evidence, line in dict(hints).items()]
-    return f"The risk is likely {level}: no order in it is plain, but it {series(told[:_MOST_HINTS])}"
+    return f"The risk is likely {level}: no one order says so, but it {series(told[:_MOST_HINTS])}"
 
 
 def _why(level: Level, capabilities: Sequence[Capability]) -> str:
