@@ -63,6 +63,16 @@ def test_hints_of_change_add_up_and_are_cited():
     )
 
 
+def test_one_hint_of_each_sort_is_enough_outside_a_guide():
+    body = "The index is `INDEX.md`.\n\nThe `--quick` option is faster."
+    assert ordered(verdict_of(body)) == {f"file-write {HINTED}"}
+    assert ordered(verdict_of(body, description="Best practices for an index.")) == set()
+
+
+def test_an_order_to_run_something_unknown_is_moderate():
+    assert ordered(verdict_of("Run the reproduction twice, and say what happens.")) == {f"exec {HINTED}"}
+
+
 def test_hints_of_activity_alone_are_moderate():
     body = "A sub-agent does the work.\n\nThe `--quick` option is faster."
     assert ordered(verdict_of(body, extra="argument-hint: topic\n")) == {f"exec {HINTED}"}

@@ -16,9 +16,11 @@ from skillfit.facts.scan import Pattern, Regex
 from skillfit.model.skill import Skill
 
 # Points. Each hint gives one, as does the manner of a procedure; that of a guide takes one away.
+# Outside a guide, a hint of change with a hint of activity is enough, whatever the points.
 _ENOUGH = 3
 _ENOUGH_BESIDE_ORDERS = 4
 _MANY_EDITS = 3  # mentions, which are enough by themselves
+_RUNS = "says to run something"  # which is enough by itself, for `moderate`
 _SUBJECT_CHARACTERS = 120  # the name and the description's opening
 _MAX_TRIES = 50  # matches of one pattern
 
@@ -92,8 +94,10 @@ def inferred(skill: Skill, page: Page, manner: Manner, *, acts: bool) -> Inferen
     hints = changes + ([] if acts else list(_activities(skill, page)))
     is_untechnical = not outline.markdown.code_spans and not any(outline.find(_FILES_OR_TOOLS))
     points = len(hints) + manner.bias - is_untechnical
-    if points < (_ENOUGH_BESIDE_ORDERS if acts else _ENOUGH):
-        return None
+    has_both_sorts = 0 < len(changes) < len(hints) and not manner.is_guide
+    if points < (_ENOUGH_BESIDE_ORDERS if acts else _ENOUGH) and not has_both_sorts:
+        runs = [hint for hint in hints if hint.evidence == _RUNS]
+        return Inference(Level.MODERATE, runs) if runs else None
     if not _SENTENCE_BREAK.search(outline.data, min(hints).start, max(hints).start):
         return None  # one sentence is one hint, however much it holds
     return Inference(Level.HIGH if changes else Level.MODERATE, hints)
@@ -163,7 +167,7 @@ def _project_paths(skill: Skill, outline: Outline) -> Iterator[Hint]:
 
 def _activities(skill: Skill, page: Page) -> Iterator[Hint]:
     outline = page.outline
-    yield from islice((Hint(start, "says to run something") for start, _ in _orders(page, _RUNNING_VERBS)), 1)
+    yield from islice((Hint(start, _RUNS) for start, _ in _orders(page, _RUNNING_VERBS)), 1)
     yield from _allowed(skill, "Bash")
     if hint := skill.header.get("argument-hint"):
         yield Hint(hint.span.start, "takes arguments")
