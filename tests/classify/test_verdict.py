@@ -184,6 +184,19 @@ def test_an_html_report_needs_a_browser():
     assert verdict_of("Write the findings to `report.html`.").requirements.browser_rendering
 
 
+@pytest.mark.parametrize(
+    ("description", "body", "is_needed"),
+    [
+        ("Sums up a week.", "Save it to a file, as one self-contained HTML deck.", True),
+        ("Adds a card.", "Create `src/Card.vue` beside the others.", True),
+        ("Reviews React code that others write.", "Read the diff, and say what is wrong.", False),
+        ("Builds React Native screens.", "Keep each screen small and plain.", False),
+    ],
+)
+def test_what_else_needs_a_browser(description, body, is_needed):
+    assert verdict_of(body, description=description).requirements.browser_rendering is is_needed
+
+
 def test_only_the_user_starts_a_skill_that_turns_automatic_invocation_off():
     assert verdict_of(SQL).invocation_type == "agent"
     assert verdict_of(SQL, extra="disable-model-invocation: true\n").invocation_type == "user"

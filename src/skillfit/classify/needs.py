@@ -23,13 +23,18 @@ _WEB_PAGE = cues.cue(
     r"|ui components?|react|vue|angular|svelte|next\.js",
     "前端|フロントエンド",
 )
+# Web words in a skill that only judges a page, or that is about a phone's own interface.
+_NO_PAGE_TO_SEE = re.compile(
+    r"(?s)\b(?:tests?|testing|native|expo)\b|^.{0,120}\b(?:review|audit|profil|debug|lint)"
+)
 _MAKING = cues.cue(
     r"(?:creat|build|generat|produc|design|render|mak|implement|styl|writ)\w*", "创建|构建|生成|作成|構築"
 )
 _MAKES_HTML = Pattern(
     r"(?i)\b(?:creat|generat|produc|writ|render|sav|output|build|open)\w*[^\n.]{0,50}"
-    r"(?:\bhtml (?:file|page|report|dashboard|document|viewer|artifact)|\w\.html\b)",
-    gate=r"(?i)html (?:file|page|report|dashboard|document|viewer|artifact)|\.html",
+    r"(?:\bhtml (?:file|page|report|dashboard|document|viewer|artifact)|\w\.html\b)"
+    r"|(?:self-contained|standalone|interactive) html",
+    gate=r"(?i)html (?:file|page|report|dashboard|document|viewer|artifact)|\.html|(?:contained|alone|active) html",
 )
 
 
@@ -46,15 +51,14 @@ def requirements_of(skill: Skill, survey: Survey, summary: str, *, is_guide: boo
 
 
 def _makes_pages(outline: Outline, ordered: list[Capability], summary: str, is_guide: bool) -> bool:
-    if any(found.kind == "file-write" and found.detail.endswith(".html") for found in ordered):
+    if any(
+        found.kind == "file-write" and found.detail.endswith((".html", ".tsx", ".jsx", ".vue"))
+        for found in ordered
+    ):
         return True
     if is_guide and not any(found.level >= Level.HIGH for found in ordered):
         return False
-    if (
-        _WEB_PAGE.search(summary)
-        and _MAKING.search(summary)
-        and not re.search(r"\btests?\b|\btesting\b", summary)
-    ):
+    if _WEB_PAGE.search(summary) and _MAKING.search(summary) and not _NO_PAGE_TO_SEE.search(summary):
         return True
     mentions = (match.start() for match in outline.find(_MAKES_HTML))
     return any(

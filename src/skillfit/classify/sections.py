@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from heapq import merge
 from itertools import islice
 from typing import NamedTuple
 
@@ -37,20 +38,13 @@ def sections_of(data: bytes, markdown: Markdown, body_start: int) -> list[Sectio
 
     A pair of tags such as `<process>` is a section too, after which the one around it goes on.
     """
-    headings = [
-        (
-            start,
-            level,
-            data[start : min(end, start + _MAX_TITLE)].decode(errors="ignore").lower().strip("# \n"),
-        )
-        for start, end, level in markdown.headings
-    ]
+    headings = ((start, level, _title(data, start, end)) for start, end, level in markdown.headings)
     sections = [Section(0, 0, "", "plain", "plain")]
     open_sections, outside_tags = sections[:], []
-    for start, level, title in sorted([*headings, *_tags(data, markdown, body_start)]):
+    for start, level, title in merge(headings, sorted(_tags(data, markdown, body_start))):
         if level == _OPENS:
             outside_tags.append(open_sections)
-            tag = _within(open_sections[-1], Section(start, 0, title, _role_of(title), "plain"))
+            tag = _within(open_sections[-1], start, 0, title, _role_of(title))
             open_sections = [
                 tag._replace(role=tag.own_role)
             ]  # a heading inside owes nothing to those outside
@@ -65,10 +59,14 @@ def sections_of(data: bytes, markdown: Markdown, body_start: int) -> list[Sectio
             is_title = level == 1 and len(sections) == 1
             own_role = "plain" if is_title else _role_of(title)
             is_set_up = is_title and _SET_UP_TITLE.search(title)
-            section = _within(open_sections[-1], Section(start, level, title, own_role, "plain"))
+            section = _within(open_sections[-1], start, level, title, own_role)
             open_sections.append(section._replace(role="setup") if is_set_up else section)
         sections.append(open_sections[-1])
     return sections
+
+
+def _title(data: bytes, start: int, end: int) -> str:
+    return data[start : min(end, start + _MAX_TITLE)].decode(errors="ignore").lower().strip("# \n")
 
 
 def _tags(data: bytes, markdown: Markdown, body_start: int) -> Iterator[tuple[int, int, str]]:
@@ -93,10 +91,12 @@ def _role_of(title: str) -> Role:
     return next((role for role, cue in cues.HEADING_ROLES.items() if cue.search(title)), "plain")
 
 
-def _within(parent: Section, section: Section) -> Section:
-    role = _inherited(parent.role, section.own_role, section.title)
-    says_patterns = "pattern" in section.title if section.own_role == "example" else parent.holds_patterns
-    return Section(*section[:4], role, role == "example" and says_patterns)
+def _within(parent: Section, start: int, level: int, title: str, own_role: Role) -> Section:
+    role = _inherited(parent.role, own_role, title)
+    says_patterns = role == "example" and (
+        "pattern" in title if own_role == "example" else parent.holds_patterns
+    )
+    return Section(start, level, title, own_role, role, says_patterns)
 
 
 def _inherited(parent: Role, own: Role, title: str) -> Role:
