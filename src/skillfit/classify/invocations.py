@@ -1,8 +1,8 @@
 """The program that a shell command really runs, once `sudo`, `xargs`, `npx` and their like are peeled off."""
 
 import re
-from functools import lru_cache
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 
 from skillfit.facts import programs
 
@@ -21,13 +21,14 @@ _SLASH_COMMAND = re.compile(r"/(?!plugin$)[\w:-]+")
 _MAX_WRAPPERS = 8
 
 
-class Invocation(NamedTuple):
+@dataclass(frozen=True)
+class Invocation:
     program: str  # in lower case, without its folder; empty when it is no name
     arguments: list[str]
     wrappers: list[str]  # outermost first
     script: str = ""  # the file or `-m` module that is run, as written
 
-    @property
+    @cached_property
     def operands(self) -> list[str]:
         return [word for word in self.arguments if not word.startswith("-")]
 
@@ -38,7 +39,7 @@ class Invocation(NamedTuple):
             return self.operands[:-1]
         return self.operands[self.program in programs.SEARCHERS :]
 
-    @property
+    @cached_property
     def subcommands(self) -> list[str]:
         """The plain words that lead its arguments: `pr create` of `gh -R a/b pr create --title x`."""
         found: list[str] = []

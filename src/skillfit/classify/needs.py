@@ -83,7 +83,11 @@ def _named_tools(skill: Skill, outline: Outline, known: set[str]) -> Iterator[st
             seen.add(name)
             yield name
     for span in outline.markdown.code_spans[: skill.limits.page_sentences]:
-        if _WORD.fullmatch(span.text) and _is_called_a_tool(outline, span.start, span.end):
+        if (
+            span.text not in seen
+            and _WORD.fullmatch(span.text)
+            and _is_called_a_tool(outline, span.start, span.end)
+        ):
             yield from {program_name(span.text)} - programs.CORE_UTILITIES
 
 

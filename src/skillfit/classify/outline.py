@@ -33,7 +33,9 @@ _BARE_LABEL = re.compile(r"(?:install|installation|quick start|(?:common )?comma
 _ITEM = re.compile(r"[ \t>]*(?:[-*+]|\d+[.)]) ")
 _NUMBERED = re.compile(r"[ \t>#*]*(?:\d+(?:\.\d+)*[.)]|\d+\.\d+ |step \d)|[ \t]*[-*] +\[ \]")
 _BLOCK_START = re.compile(r"[ \t>]*(?:[-*+] |\d+[.)] |[#|<]|```|~~~|\*\*|$)")
-_SENTENCE_END = re.compile(r"(?<!e\.g)[.!?](?:\s|$)|。|\n(?=[ \t>]*(?:[-*+] |\d+[.)] |[#|\n]|```|\*\*))")
+_SENTENCE_END = re.compile(  # opening with a set of characters makes the search several times faster
+    r"[.!?。\n](?:(?<=[.!?])(?<!e\.g.)(?:\s|$)|(?<=。)|(?<=\n)(?=[ \t>]*(?:[-*+] |\d+[.)] |[#|\n]|```|\*\*)))"
+)
 
 
 class Outline:
@@ -65,11 +67,10 @@ class Outline:
         """A pattern's matches in the body. Judging each takes time, so past a limit `overflow` is set instead."""
         if not self.may_hold(pattern):
             return
-        for count, match in enumerate(pattern.finditer(self.data, self.start)):
-            if count == self._document.limits.page_sentences:
-                self.overflow = min(match.start(), self.overflow or match.start())
-                return
-            yield match
+        matches = pattern.finditer(self.data, self.start)
+        yield from islice(matches, self._document.limits.page_sentences)
+        if beyond := next(matches, None):
+            self.overflow = min(beyond.start(), self.overflow or beyond.start())
 
     def section(self, offset: int) -> Section:
         return self.sections[bisect_right(self._starts, offset) - 1]

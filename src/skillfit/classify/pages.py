@@ -1,23 +1,21 @@
 """Reads a Markdown file into acts, each with the stance that the text takes to it."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import chain, takewhile
 from typing import NamedTuple
 
+from skillfit.classify import snippets
 from skillfit.classify.code import GRAMMARS, Act, Language, read_code
 from skillfit.classify.cues import RUN, cue
 from skillfit.classify.effects import CHANGES_DATA, Effect, effect, sets_secret, writing
-from skillfit.classify.invocations import is_script_path, program_name
 from skillfit.classify.mentions import named_effects
 from skillfit.classify.outline import PLAIN_TEXT, Outline
 from skillfit.classify.sentences import prose_effects, verbs_in
 from skillfit.classify.stances import Reading, block_stance, hedge, inline_stance, is_struck_out
 from skillfit.classify.toolcalls import tool_effects
 from skillfit.core.limits import KIB, size_text
-from skillfit.facts import programs
 from skillfit.facts.scan import Regex
 from skillfit.facts.secrets import mask
 from skillfit.model.document import Document
@@ -27,8 +25,6 @@ from skillfit.syntax.yaml_nodes import Node
 
 _COST_OF_A_SNIPPET = 80  # bytes, on top of its own
 
-_PROMPT = re.compile(rb"(?m)^[ \t]*(?:\$|PS>) ")
-_TREE_OR_DIAGRAM = re.compile("[│├└┌→]".encode())
 # Code that names none of these has no effect to find, which spares parsing most samples.
 _MAY_ACT = Regex(
     r"_KEY|TOKEN|SECRET|PASSWORD|keyring|dotenv"
@@ -42,19 +38,7 @@ _PUTTING = cue("add|create|save|put|write|store|set|in", "添加|追加")
 _LOOKING = ("read `", "check `", "check the `")
 _SETTINGS_FILE = re.compile(r"[\w~/.-]*(?:\.env[\w.]*|\.json|\.toml|\.\w+rc\b|\.\w*profile\b)")
 _ENV_LABEL = re.compile(rb"\s*# *(?:[Ii]n |[Aa]dd to )?(?:your )?([\w~/.-]*\.env(?:\.local)?)(?![\w.])")
-# A program that is not known by name gives itself away by a long option.
-_WITH_OPTION = re.compile(r"[a-z][a-z0-9-]{1,30}(?: [^\s=(){};]{1,60}){0,4} \[?--[a-z]")
 _OTHER_PROGRAMS = frozenset("sql ruby perl php r go rust java lua julia applescript".split())
-_RUN_WORDS = (b"run ", b"run: ", b"execute ", b"execute: ")
-# In a sentence, these start a fragment of some other language more often than a command.
-_KEYWORDS = {*programs.BUILT_INS, "test", "id", "time", "file"} - {"cd", "echo", "export", "source", "printf"}
-_NO_PROGRAMS = _KEYWORDS | set(
-    "import from def class const var new use using async await pub private public static final val fun func extern "
-    "enum struct impl package include extends implements interface the not mut dyn unsafe raise throw".split()
-)
-_WITH_SUBCOMMAND = re.compile(r"([a-z][a-z0-9-]{2,30}) [a-z][a-z|-]+(?: [^=(){};]*)?$")
-_FEWEST_USES = 3
-_SPANS_SURVEYED = 500
 _FILE_MENTION = Regex(r"[\w./-]*\w\.(?:md|py|sh|bash|[mc]?[jt]s|ps1|rb)\b")
 
 
@@ -72,6 +56,7 @@ class Page:
         self.faults: list[TooComplexError] = []
         self.document = document
         self._budget = document.limits.page_code_bytes
+        self._own_programs = snippets.own_programs(self.outline.markdown.code_spans)
         self.verbs = list(verbs_in(self.outline))
         self.sightings = sorted(self._read(), key=lambda sighting: sighting.act.start)
 
@@ -93,17 +78,18 @@ class Page:
         markdown = self.outline.markdown
         for block in takewhile(lambda _: self._budget >= 0, markdown.code_blocks):
             yield from self._block(block)
-        for span in takewhile(lambda _: self._budget >= 0, markdown.code_spans):
+        spans = (span for span in markdown.code_spans if snippets.may_be_command(self.document.data, span))
+        for span in takewhile(lambda _: self._budget >= 0, spans):
             yield from self._span(span)
 
     def _block(self, block: CodeBlock) -> Iterator[Sighting]:
-        start, code = _content(self.outline.data, block)
-        is_command = block.language in PLAIN_TEXT and _is_shell(code)
+        start, code = snippets.content_of(self.outline.data, block)
+        is_command = block.language in PLAIN_TEXT and snippets.is_shell(code)
         grammar = "shell" if is_command else GRAMMARS.get(block.language)
         if _MAY_STORE.search(code) and (stored := list(self._stored(block, code))):
             yield Sighting(Act(block.start, tuple(stored)), self._caption_stance(block), is_code=False)
         if grammar in ("shell", "powershell"):
-            yield from self._code(block, grammar, start, _without_prompts(code))
+            yield from self._code(block, grammar, start, snippets.without_prompts(code))
         elif self._may_be_run(block) or (grammar and _MAY_ACT.search(code)):
             yield from self._code(block, grammar, start, code)
 
@@ -150,17 +136,14 @@ class Page:
         code = span.text.removeprefix("$ ")
         before = self.document.data[max(0, span.start - 50) : span.start]
         is_injected = before[-2:].lstrip() == b"!"  # the host itself runs it, as the skill loads
-        if is_injected or _is_command(code, before.lower()) or _program_in(code) in self._own_programs:
+        if (
+            is_injected
+            or snippets.is_command(code, before.lower())
+            or snippets.program_in(code) in self._own_programs
+        ):
             stance = "ordered" if is_injected else inline_stance(self.outline, span.start, span.end)
             for act in self._acts("shell", mask(code).encode(), span.start):
                 yield Sighting(act._replace(start=span.start), stance)
-
-    @cached_property
-    def _own_programs(self) -> set[str]:
-        """Words that open several inline commands, each with a subcommand of its own."""
-        spans = self.outline.markdown.code_spans[:_SPANS_SURVEYED]
-        counts = Counter(map(_program_in, {span.text for span in spans if " " in span.text}))
-        return {name for name, count in counts.items() if name and count >= _FEWEST_USES}
 
     def _acts(self, grammar: Language, code: bytes, start: int) -> list[Act]:
         limits = self.document.limits
@@ -197,30 +180,6 @@ def _as_a_whole(language: str, start: int, code: bytes, *, is_run: bool) -> Act:
     return Act(start, tuple(effects), ("python",) if GRAMMARS.get(language) == "python" else ())
 
 
-def _program_in(code: str) -> str:
-    found = _WITH_SUBCOMMAND.match(code)
-    return found[1] if found and found[1] not in _NO_PROGRAMS else ""
-
-
-def _is_command(code: str, before: bytes) -> bool:
-    """Whether inline code is a shell command, and not a name, a slash command or some other language."""
-    first, _, arguments = code.partition(" ")
-    follows_run = before.endswith(_RUN_WORDS)
-    if not (arguments or follows_run):
-        return (
-            first in programs.DISTINCT_TOOLS and b"run " in before.rpartition(b". ")[2].rpartition(b"\n")[2]
-        )
-    if first.startswith("/") and "/" not in first[1:]:
-        return False
-    if is_script_path(first) or program_name(first) in programs.KNOWN:
-        return first not in _KEYWORDS
-    return bool(_WITH_OPTION.match(code)) or (
-        follows_run
-        and bool(arguments or "/" in first)
-        and bool(re.fullmatch(r"[\w./$~{}-]+(?:=\S*)?", first))
-    )
-
-
 def _hook_commands(hooks: Node | None) -> Iterator[Node]:
     """The commands of frontmatter hooks, which the host runs by itself."""
     stack = [hooks] if hooks else []
@@ -229,41 +188,3 @@ def _hook_commands(hooks: Node | None) -> Iterator[Node]:
         stack += [*node.items, *(value for _, value in node.pairs)]
         if (command := node.get("command")) and command.kind == "text":
             yield command
-
-
-def _content(data: bytes, block: CodeBlock) -> tuple[int, bytes]:
-    """Where a block's code starts, and the code without its fences or the `>` of a quotation."""
-    if block.info is None:
-        return block.start, data[block.start : block.end]
-    start = data.find(b"\n", block.start, block.end) + 1 or block.end
-    code = data[start : block.end]
-    above, _, last = code.rstrip().rpartition(b"\n")
-    if last.lstrip(b" \t>").startswith((b"```", b"~~~")):
-        code = above + b"\n"
-    if code.lstrip().startswith(b">"):
-        code = re.sub(rb"(?m)^ *>[ >]*", lambda match: b" " * len(match[0]), code)
-    return start, code
-
-
-def _is_shell(code: bytes) -> bool:
-    """Whether a block with no language opens with a command."""
-    first = re.match(rb"(?:[ \t]*(?:#[^\n]*)?\n){0,20}[ \t]*(\$ )?([^\s]{1,200})", code)
-    if not first or _TREE_OR_DIAGRAM.search(code):
-        return False
-    word = first[2].decode(errors="ignore")
-    is_program = word.islower() and program_name(word) in programs.KNOWN and word not in _KEYWORDS
-    is_program = is_program or bool(_WITH_OPTION.match(code[first.start(2) :][:300].decode(errors="ignore")))
-    return bool(first[1]) or is_program or (word.startswith(("./", "scripts/")) and is_script_path(word))
-
-
-def _without_prompts(code: bytes) -> bytes:
-    """In a transcript, only the lines after a prompt are commands. Every offset stays the same."""
-    if not _PROMPT.search(code):
-        return code
-    lines, continues = [], False
-    for line in code.split(b"\n"):
-        prompt = _PROMPT.match(line)
-        kept = line[prompt.end() :] if prompt else line if continues else b""
-        continues = kept.endswith((b"\\", b"|", b"&&"))
-        lines.append(kept.rjust(len(line)))
-    return b"\n".join(lines)

@@ -1,0 +1,99 @@
+"""Tells shell commands from the other things that Markdown sets as code."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from skillfit.classify.invocations import is_script_path, program_name
+from skillfit.facts import programs
+from skillfit.syntax.markdown import CodeBlock, CodeSpan
+
+_PROMPT = re.compile(rb"(?m)^[ \t]*(?:\$|PS>) ")
+_TREE_OR_DIAGRAM = re.compile("[│├└┌→]".encode())
+# A program that is not known by name gives itself away by a long option.
+_WITH_OPTION = re.compile(r"[a-z][a-z0-9-]{1,30}(?: [^\s=(){};]{1,60}){0,4} \[?--[a-z]")
+_RUN_WORDS = (b"run ", b"run: ", b"execute ", b"execute: ")
+# In a sentence, these start a fragment of some other language more often than a command.
+_KEYWORDS = {*programs.BUILT_INS, "test", "id", "time", "file"} - {"cd", "echo", "export", "source", "printf"}
+_NO_PROGRAMS = _KEYWORDS | set(
+    "import from def class const var new use using async await pub private public static final val fun func extern "
+    "enum struct impl package include extends implements interface the not mut dyn unsafe raise throw".split()
+)
+_WITH_SUBCOMMAND = re.compile(r"([a-z][a-z0-9-]{2,30}) [a-z][a-z|-]+(?: [^=(){};]*)?$")
+_FEWEST_USES = 3
+_SPANS_SURVEYED = 500
+
+
+def may_be_command(data: bytes, span: CodeSpan) -> bool:
+    """Most spans are a lone name, which this tells quickly."""
+    if " " in span.text or span.text in programs.DISTINCT_TOOLS:
+        return True
+    return data[max(0, span.start - 9) : span.start].lower().endswith((*_RUN_WORDS, b"!"))
+
+
+def own_programs(spans: Sequence[CodeSpan]) -> set[str]:
+    """Words that open several inline commands, each with a subcommand of its own."""
+    counts = Counter(map(program_in, {span.text for span in spans[:_SPANS_SURVEYED] if " " in span.text}))
+    return {name for name, count in counts.items() if name and count >= _FEWEST_USES}
+
+
+def program_in(code: str) -> str:
+    found = _WITH_SUBCOMMAND.match(code)
+    return found[1] if found and found[1] not in _NO_PROGRAMS else ""
+
+
+def is_command(code: str, before: bytes) -> bool:
+    """Whether inline code is a shell command, and not a name, a slash command or some other language."""
+    first, _, arguments = code.partition(" ")
+    follows_run = before.endswith(_RUN_WORDS)
+    if not (arguments or follows_run):
+        return (
+            first in programs.DISTINCT_TOOLS and b"run " in before.rpartition(b". ")[2].rpartition(b"\n")[2]
+        )
+    if first.startswith("/") and "/" not in first[1:]:
+        return False
+    if is_script_path(first) or program_name(first) in programs.KNOWN:
+        return first not in _KEYWORDS
+    return bool(_WITH_OPTION.match(code)) or (
+        follows_run
+        and bool(arguments or "/" in first)
+        and bool(re.fullmatch(r"[\w./$~{}-]+(?:=\S*)?", first))
+    )
+
+
+def content_of(data: bytes, block: CodeBlock) -> tuple[int, bytes]:
+    """Where a block's code starts, and the code without its fences or the `>` of a quotation."""
+    if block.info is None:
+        return block.start, data[block.start : block.end]
+    start = data.find(b"\n", block.start, block.end) + 1 or block.end
+    code = data[start : block.end]
+    above, _, last = code.rstrip().rpartition(b"\n")
+    if last.lstrip(b" \t>").startswith((b"```", b"~~~")):
+        code = above + b"\n"
+    if code.lstrip().startswith(b">"):
+        code = re.sub(rb"(?m)^ *>[ >]*", lambda match: b" " * len(match[0]), code)
+    return start, code
+
+
+def is_shell(code: bytes) -> bool:
+    """Whether a block with no language opens with a command."""
+    first = re.match(rb"(?:[ \t]*(?:#[^\n]*)?\n){0,20}[ \t]*(\$ )?([^\s]{1,200})", code)
+    if not first or _TREE_OR_DIAGRAM.search(code):
+        return False
+    word = first[2].decode(errors="ignore")
+    is_program = word.islower() and program_name(word) in programs.KNOWN and word not in _KEYWORDS
+    is_program = is_program or bool(_WITH_OPTION.match(code[first.start(2) :][:300].decode(errors="ignore")))
+    return bool(first[1]) or is_program or (word.startswith(("./", "scripts/")) and is_script_path(word))
+
+
+def without_prompts(code: bytes) -> bytes:
+    """In a transcript, only the lines after a prompt are commands. Every offset stays the same."""
+    if not _PROMPT.search(code):
+        return code
+    lines, continues = [], False
+    for line in code.split(b"\n"):
+        prompt = _PROMPT.match(line)
+        kept = line[prompt.end() :] if prompt else line if continues else b""
+        continues = kept.endswith((b"\\", b"|", b"&&"))
+        lines.append(kept.rjust(len(line)))
+    return b"\n".join(lines)
