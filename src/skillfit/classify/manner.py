@@ -12,6 +12,7 @@ from skillfit.facts.scan import Pattern, Regex
 
 _PLAINLY_REFERENCE = -1.5  # of the lean
 _FEW_SECTIONS = 6
+_MOST_STEPS = 25  # that are looked at
 MANY_SAMPLES = 3
 # How far each sign leans towards a procedure, and away from a guide.
 _LEANS = {
@@ -141,22 +142,22 @@ def _reference_signs(outline: Outline, name: str, description: str) -> Iterator[
 
 
 def _procedure_signs(outline: Outline) -> Iterator[Sign]:
-    steps = sum(
-        outline.section(place).role in ("steps", "plain", "usage") for place in _in_prose(outline, _STEP)
-    )
+    listed = (match.end() - 1 for match in islice(outline.find_outside_blocks(_STEP), _MOST_STEPS))
+    steps = (place for place in listed if outline.section(place).role in ("steps", "plain", "usage"))
     stages = sum(section.own_role == "steps" for section in outline.sections)
-    orders = len(_in_prose(outline, _DIRECTIVE))
-    yield counted("steps", steps, 8, "numbered step")
-    yield counted("stages", stages, 5, "procedure section")
-    yield counted("orders", orders, 25, "direct order")
-    yield counted("dialogue", len(_in_prose(outline, _DIALOGUE)), 6, "conversational cue")
-    yield Sign("role", bool(_in_prose(outline, _ROLE)), "a role for the agent")
-    yield Sign(
-        "short", len(outline.sections) < _FEW_SECTIONS and steps + orders > 0, "a short text of orders"
+    orders = (
+        _tallied("steps", steps, 8, "numbered step"),
+        _tallied("orders", outline.find_outside_blocks(_DIRECTIVE), 25, "direct order"),
     )
+    is_short = len(outline.sections) < _FEW_SECTIONS and any(sign.strength for sign in orders)
+    yield from orders
+    yield counted("stages", stages, 5, "procedure section")
+    yield _tallied("dialogue", outline.find_outside_blocks(_DIALOGUE), 6, "conversational cue")
+    yield Sign("role", any(outline.find_outside_blocks(_ROLE)), "a role for the agent")
+    yield Sign("short", is_short, "a short text of orders")
 
 
-def _in_prose(outline: Outline, pattern: Regex) -> list[int]:
-    """The first places of a pattern outside code blocks."""
-    places = (match.end() - 1 for match in islice(outline.find(pattern), 1000))
-    return list(islice((place for place in places if not outline.markdown.code_block_at(place)), 25))
+def _tallied(name: str, found: Iterator[object], enough: int, noun: str) -> Sign:
+    """A sign whose count stops at `enough`."""
+    sign = counted(name, sum(1 for _ in islice(found, enough)), enough, noun)
+    return sign._replace(evidence=f"many {noun}s") if sign.strength == 1 else sign

@@ -75,9 +75,9 @@ def _named_tools(skill: Skill, outline: Outline, known: set[str]) -> Iterator[st
             map(program_name, re.findall(r"[\w.-]*\w", compatibility.text.lower()))
         )
     seen = set(known)
-    for match in outline.find(_TOOL_MENTION):
+    for match in outline.find_outside_blocks(_TOOL_MENTION):
         name, start = program_name(match[0].decode().lower()), match.start()
-        if name in seen or outline.markdown.code_block_at(start) or outline.data[start - 1] in b"./-":
+        if name in seen or outline.data[start - 1] in b"./-":
             continue
         if _is_needed(outline, start):
             seen.add(name)

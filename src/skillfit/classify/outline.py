@@ -72,6 +72,22 @@ class Outline:
         if beyond := next(matches, None):
             self.overflow = min(beyond.start(), self.overflow or beyond.start())
 
+    def find_outside_blocks(self, pattern: Regex) -> Iterator[Match]:
+        """As `find`, but a match that ends in a code block makes the search go on after that block."""
+        if not self.may_hold(pattern):
+            return
+        matches = pattern.finditer(self.data, self.start)
+        for _ in range(self._document.limits.page_sentences):
+            match = next(matches, None)
+            if match is None:
+                return
+            if block := self.markdown.code_block_at(match.end() - 1):
+                matches = pattern.finditer(self.data, block.end)
+            else:
+                yield match
+        if beyond := next(matches, None):
+            self.overflow = min(beyond.start(), self.overflow or beyond.start())
+
     def section(self, offset: int) -> Section:
         return self.sections[bisect_right(self._starts, offset) - 1]
 

@@ -62,9 +62,8 @@ class Page:
 
     def mentions(self) -> Iterator[tuple[int, int, str]]:
         """The names of Markdown files and scripts outside code blocks, with their spans."""
-        for match in self.outline.find(_FILE_MENTION):
-            if not self.outline.markdown.code_block_at(match.start()):
-                yield *match.span(), match[0].decode()
+        for match in self.outline.find_outside_blocks(_FILE_MENTION):
+            yield *match.span(), match[0].decode()
 
     def _read(self) -> Iterator[Sighting]:
         said = chain(

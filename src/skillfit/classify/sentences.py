@@ -106,7 +106,8 @@ def is_order(outline: Outline, start: int, end: int) -> bool:
 
 def verbs_in(outline: Outline) -> Iterator[Verb]:
     """The known verbs that open a clause of prose."""
-    for match in outline.find(_VERB):
+    has_listings = any(outline.languages[name] for name in PLAIN_TEXT)
+    for match in outline.find(_VERB) if has_listings else outline.find_outside_blocks(_VERB):
         end = match.end()
         block = outline.markdown.code_block_at(end)
         if block:  # only a numbered list that is set as plain text holds orders

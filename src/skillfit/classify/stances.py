@@ -138,10 +138,9 @@ def hedge(outline: Outline, start: int, lead: str, rest: str) -> Stance | None:
 
 def places_of(outline: Outline, pattern: Regex) -> Iterator[tuple[int, str]]:
     """Those of a pattern's first matches that are in prose, and neither forbidden nor given as an example."""
-    for match in islice(outline.find(pattern), _MAX_TRIES):
+    for match in islice(outline.find_outside_blocks(pattern), _MAX_TRIES):
         start = match.start()
-        in_block = outline.markdown.code_block_at(start)
-        if not in_block and not hedge(outline, start, outline.lead(start), outline.rest(start)):
+        if not hedge(outline, start, outline.lead(start), outline.rest(start)):
             yield start, match[0].decode(errors="ignore")
 
 
