@@ -69,8 +69,9 @@ def test_one_hint_of_each_sort_is_enough_outside_a_guide():
     assert ordered(verdict_of(body, description="Best practices for an index.")) == set()
 
 
-def test_an_order_to_run_something_unknown_is_moderate():
-    assert ordered(verdict_of("Run the reproduction twice, and say what happens.")) == {f"exec {HINTED}"}
+@pytest.mark.parametrize("how", ["twice", "of `CASES.md`"])
+def test_an_order_to_run_something_unknown_is_moderate(how):
+    assert ordered(verdict_of(f"Run the reproduction {how}, and say what happens.")) == {f"exec {HINTED}"}
 
 
 def test_hints_of_activity_alone_are_moderate():

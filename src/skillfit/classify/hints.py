@@ -95,12 +95,12 @@ def inferred(skill: Skill, page: Page, manner: Manner, *, acts: bool) -> Inferen
     is_untechnical = not outline.markdown.code_spans and not any(outline.find(_FILES_OR_TOOLS))
     points = len(hints) + manner.bias - is_untechnical
     has_both_sorts = 0 < len(changes) < len(hints) and not manner.is_guide
-    if points < (_ENOUGH_BESIDE_ORDERS if acts else _ENOUGH) and not has_both_sorts:
-        runs = [hint for hint in hints if hint.evidence == _RUNS]
-        return Inference(Level.MODERATE, runs) if runs else None
-    if not _SENTENCE_BREAK.search(outline.data, min(hints).start, max(hints).start):
-        return None  # one sentence is one hint, however much it holds
-    return Inference(Level.HIGH if changes else Level.MODERATE, hints)
+    is_enough = has_both_sorts or points >= (_ENOUGH_BESIDE_ORDERS if acts else _ENOUGH)
+    # One sentence is one hint, however much it holds.
+    if is_enough and _SENTENCE_BREAK.search(outline.data, min(hints).start, max(hints).start):
+        return Inference(Level.HIGH if changes else Level.MODERATE, hints)
+    runs = [hint for hint in hints if hint.evidence == _RUNS]
+    return Inference(Level.MODERATE, runs) if runs else None
 
 
 def description_start(skill: Skill) -> int:
