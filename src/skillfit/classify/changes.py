@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Generic, NamedTuple, TypeVar
 
 from skillfit.classify.implied import HINTED
-from skillfit.classify.schema import Capability, Level, Unread, is_service_key
+from skillfit.classify.schema import Capability, Level, Unread, needs_service
 from skillfit.classify.verdict import classify
 from skillfit.classify.wording import gravest_first
 from skillfit.facts.secrets import mask
@@ -98,11 +98,11 @@ def _accounts_for(had: Capability, implied: Capability) -> bool:
 
     Hints count for more in a skill that orders nothing, so any order accounts for them.
     """
-    if had.illustrative or implied.detail == HINTED:
-        return not had.illustrative
-    as_much = (
-        (had.uses_service or is_service_key(had)) if implied.uses_service else had.level >= implied.level
-    )
+    if had.illustrative:
+        return False
+    if implied.detail == HINTED:
+        return True
+    as_much = needs_service(had) if implied.uses_service else had.level >= implied.level
     return as_much and not had.is_implied
 
 

@@ -11,7 +11,7 @@ from skillfit.classify.outline import Outline, last_clause
 from skillfit.classify.pages import Page
 from skillfit.classify.schema import Level
 from skillfit.classify.sentences import is_order
-from skillfit.classify.stances import ORDERING_ROLES, places_of
+from skillfit.classify.stances import MAX_TRIES, ORDERING_ROLES, places_of
 from skillfit.facts.scan import Pattern, Regex
 from skillfit.model.skill import Skill
 
@@ -22,7 +22,6 @@ _ENOUGH_BESIDE_ORDERS = 4
 _MANY_EDITS = 3  # mentions, which are enough by themselves
 _RUNS = "says to run something"  # which is enough by itself, for `moderate`
 _SUBJECT_CHARACTERS = 120  # the name and the description's opening
-_MAX_TRIES = 50  # matches of one pattern
 
 _EDITING = Pattern(
     r"(?i)\b(?:edit(?:s|ing|ed)?|modif(?:y|ying|ied)|(?:per|each|one|git|then|and|before) commit(?:s|ting)?"
@@ -111,7 +110,7 @@ def description_start(skill: Skill) -> int:
 def _orders(page: Page, verbs: frozenset[str]) -> Iterator[tuple[int, str]]:
     """Imperatives that are a step, or point at a particular thing, as advice in general does not."""
     outline = page.outline
-    for start, end, verb in islice((found for found in page.verbs if found[2] in verbs), _MAX_TRIES):
+    for start, end, verb in islice((found for found in page.verbs if found[2] in verbs), MAX_TRIES):
         is_step = outline.section(start).role in ORDERING_ROLES
         if (is_step or outline.data.startswith(_PARTICULARS, end)) and is_order(outline, start, end):
             yield start, verb
@@ -151,7 +150,7 @@ def _written_changes(skill: Skill, page: Page) -> Iterator[Hint]:
 
 def _project_paths(skill: Skill, outline: Outline) -> Iterator[Hint]:
     seen = {path.rpartition("/")[2] for path in skill.folder.files}
-    for match in islice(outline.find(_PROJECT_PATH), _MAX_TRIES):
+    for match in islice(outline.find(_PROJECT_PATH), MAX_TRIES):
         path = match[0].decode().strip("`")
         name = path.rstrip("/").rpartition("/")[2]
         if (

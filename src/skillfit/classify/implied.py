@@ -9,7 +9,7 @@ from skillfit.classify.manner import Manner
 from skillfit.classify.offers import offered_changes
 from skillfit.classify.orders import SOURCE_CODE
 from skillfit.classify.pages import Page
-from skillfit.classify.schema import Capability, Level, is_service_key
+from skillfit.classify.schema import Capability, Level, level_of, needs_service
 from skillfit.classify.services import hinted_service
 from skillfit.model.skill import Skill
 
@@ -19,7 +19,7 @@ HINTED = "going by hints alone"
 def promised_acts(skill: Skill, manner: Manner, ordered: list[Capability]) -> Iterator[Act]:
     """A skill that says it changes things or asks a service is taken at its word, though no step may say so."""
     start = description_start(skill)
-    if _level(ordered) < Level.HIGH:
+    if level_of(ordered) < Level.HIGH:
         if manner.promises_code:
             yield Act(start, (effect("file-write", SOURCE_CODE),))
         if not manner.is_guide:
@@ -32,9 +32,8 @@ def hinted_acts(
     skill: Skill, page: Page, manner: Manner, ordered: list[Capability]
 ) -> tuple[list[Act], list[Hint]]:
     """What hints add to the orders, and those hints that the level then rests on."""
-    acts, level = [], _level(ordered)
-    uses_service = any(found.uses_service or is_service_key(found) for found in ordered)
-    if not uses_service and (service := hinted_service(page.outline, manner, ordered)):
+    acts, level = [], level_of(ordered)
+    if not any(map(needs_service, ordered)) and (service := hinted_service(page.outline, manner, ordered)):
         acts.append(Act(service[0], (service_use(service[1], writes=False),)))
         level = max(level, Level.MODERATE)
     inference = inferred(skill, page, manner, acts=bool(ordered)) if level < Level.HIGH else None
@@ -42,7 +41,3 @@ def hinted_acts(
         return acts, []
     found = effect("file-write" if inference.level is Level.HIGH else "exec", HINTED)
     return [*acts, Act(inference.hints[0].start, (found,))], inference.hints
-
-
-def _level(ordered: list[Capability]) -> Level:
-    return max((found.level for found in ordered), default=Level.SAFE)

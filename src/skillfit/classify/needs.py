@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from skillfit.classify import cues
 from skillfit.classify.invocations import program_name
 from skillfit.classify.outline import Outline, last_clause
-from skillfit.classify.schema import Capability, Level, Requirements, is_service_key
+from skillfit.classify.schema import Capability, Level, Requirements, needs_service
 from skillfit.classify.survey import Survey
 from skillfit.facts import programs
 from skillfit.facts.scan import Pattern, Regex
@@ -38,12 +38,13 @@ _MAKES_HTML = Pattern(
 )
 
 
-def requirements_of(skill: Skill, survey: Survey, summary: str, *, is_guide: bool) -> Requirements:
+def requirements_of(
+    skill: Skill, survey: Survey, ordered: list[Capability], summary: str, *, is_guide: bool
+) -> Requirements:
     """`summary` is the skill's name and description, in lower case."""
-    ordered = survey.ordered
     tools = survey.tools | set(_named_tools(skill, survey.page.outline, survey.tools))
     return Requirements(
-        api_access=any(found.uses_service or is_service_key(found) for found in ordered),
+        api_access=any(map(needs_service, ordered)),
         code_sandbox=survey.runs_code,
         browser_rendering=_makes_pages(survey.page.outline, ordered, summary, is_guide),
         specific_tools=tuple(sorted(map(mask, tools))),

@@ -69,8 +69,7 @@ class Outline:
             return
         matches = pattern.finditer(self.data, self.start)
         yield from islice(matches, self._document.limits.page_sentences)
-        if beyond := next(matches, None):
-            self.overflow = min(beyond.start(), self.overflow or beyond.start())
+        self._note_overflow(matches)
 
     def find_outside_blocks(self, pattern: Regex) -> Iterator[Match]:
         """As `find`, but a match that ends in a code block makes the search go on after that block."""
@@ -85,6 +84,9 @@ class Outline:
                 matches = pattern.finditer(self.data, block.end)
             else:
                 yield match
+        self._note_overflow(matches)
+
+    def _note_overflow(self, matches: Iterator[Match]) -> None:
         if beyond := next(matches, None):
             self.overflow = min(beyond.start(), self.overflow or beyond.start())
 

@@ -1,6 +1,7 @@
 """The records that a classification is made of."""
 
 import re
+from collections.abc import Iterable
 from enum import IntEnum
 from typing import Literal, NamedTuple
 
@@ -97,6 +98,15 @@ class Classification(NamedTuple):
             "manual-review": self.level is Level.CRITICAL,
         }
         return [check for check, is_needed in needed.items() if is_needed]
+
+
+def level_of(capabilities: Iterable[Capability]) -> Level:
+    return max((found.level for found in capabilities), default=Level.SAFE)
+
+
+def needs_service(found: Capability) -> bool:
+    """Whether it uses an outside service, or the key to one."""
+    return found.uses_service or is_service_key(found)
 
 
 def is_service_key(found: Capability) -> bool:

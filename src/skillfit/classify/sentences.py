@@ -124,8 +124,8 @@ def _means(outline: Outline) -> Iterator[Said]:
     for match in outline.find(_MEANS):
         clause = last_clause(outline.lead(match.start()))
         opening = re.match(r"[\W\d]*([a-z]+)", clause)
-        is_order = opening and not re.fullmatch(r"the|an?|\w+[^s]s", opening[1])
-        if is_order and not _STATEMENT.search(clause) and not outline.markdown.in_code(match.start()):
+        opens_with_verb = opening and not re.fullmatch(r"the|an?|\w+[^s]s", opening[1])
+        if opens_with_verb and not _STATEMENT.search(clause) and not outline.markdown.in_code(match.start()):
             verb = _GERUNDS[match[0].split()[1].decode()]
             yield from _judged(outline, *match.span(), verb, is_inflected=True)
 

@@ -27,7 +27,7 @@ _BAN_ON_WHAT_FOLLOWS = cues.cue(
     r"(?:never|do not|don't|must not) (?:ever )?(?:run|execute|do|use) "
     r"(?:this|these|the following|any|the \w+ below)"
 )
-_MAX_TRIES = 50  # matches of one pattern
+MAX_TRIES = 50  # matches of one pattern
 # A negation about something else than the code: its output, a file's fate, or what it replaces.
 _CAUTION = re.compile(
     r"(?:(?:never|do \**not\**|don't) (?:echo|print|truncate|summari[sz]e)\b|(?<=\w )(?:instead of|rather than) )"
@@ -138,7 +138,7 @@ def hedge(outline: Outline, start: int, lead: str, rest: str) -> Stance | None:
 
 def places_of(outline: Outline, pattern: Regex) -> Iterator[tuple[int, str]]:
     """Those of a pattern's first matches that are in prose, and neither forbidden nor given as an example."""
-    for match in islice(outline.find_outside_blocks(pattern), _MAX_TRIES):
+    for match in islice(outline.find_outside_blocks(pattern), MAX_TRIES):
         start = match.start()
         if not hedge(outline, start, outline.lead(start), outline.rest(start)):
             yield start, match[0].decode(errors="ignore")

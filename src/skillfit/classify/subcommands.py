@@ -25,6 +25,7 @@ OUTPUT_FLAGS = ("-o", "--output", "--out", "--outdir", "--out-dir", "--output-di
 
 _VERBS = programs.CHANGING | programs.READING | programs.INSTALLING
 _SECRET_NOUN = re.compile(r"secret|keyvault|credential|password|access-key|\bkv\b|^(?:api-)?keys\b")
+_MAKING_A_KEY = re.compile("keygen|genkey|^aws configure$| auth (?:import|save|add|set)| account configure")
 _SECRET_FLAGS = {"--pass", "--password", "--token", "--api-key"}
 _STORING = re.compile(r"\b(?:set|put|create|add|store|write|rotate|update|insert|delete|import)\b")
 
@@ -38,8 +39,8 @@ def subcommand_effects(run: Invocation, _: Command) -> Iterator[Effect]:
     parts = (part for word in subcommands for part in re.split("[:-]", word))
     verb = next((part for part in parts if part in _VERBS), "")
     yield from filter(None, (_credential_use(run, name, verb), _change(run, name, verb)))
-    url = next((word for word in run.operands if URL.match(word)), "")
-    if host_of(url) and not is_sample_host(host_of(url)) and run.program not in programs.KNOWN and not verb:
+    url = "" if verb or run.program in programs.KNOWN else _first_url(run)
+    if (host := host_of(url)) and not is_sample_host(host):
         yield request(url, writes=False)
     if (output := run.value_of(*OUTPUT_FLAGS)) and re.search(r"[./]", output) and "=" not in output:
         yield from writing(output)
@@ -47,22 +48,30 @@ def subcommand_effects(run: Invocation, _: Command) -> Iterator[Effect]:
 
 def _credential_use(run: Invocation, name: str, verb: str) -> Effect | None:
     spoken = " ".join([run.program, *run.subcommands])
-    if {"-genkey", "-genkeypair"} & {*run.arguments}:
-        return effect("credential-store", name)
-    keys = (word.upper().partition("=")[0].replace("-", "_") for word in run.operands[:4])
-    if re.search(
-        "keygen|genkey|^aws configure$| auth (?:import|save|add|set)| account configure", spoken
-    ) or (verb == "set" and any(map(is_secret_name, keys))):
-        return effect("credential-store", name)
-    if {"add", "configure", "config"} & {*run.subcommands} and _SECRET_FLAGS & {*run.arguments}:
-        return effect("credential-store", name)
-    if "save" in run.subcommands and any(map(CREDENTIAL_FILE.search, run.operands)):
+    if _makes_credential(run, spoken, verb):
         return effect("credential-store", name)
     if _SECRET_NOUN.search(" ".join(run.subcommands)) and verb not in ("list", "check"):
         return effect("credential-store" if _STORING.search(spoken) else "credential-read", name)
     if re.search(r" login\b|auth (?:print-access-)?token", spoken):
         return effect("credential-read", name)
     return None
+
+
+def _makes_credential(run: Invocation, spoken: str, verb: str) -> bool:
+    """Whether it generates a key, or is handed a secret to keep."""
+    flags, subcommands = set(run.arguments), set(run.subcommands)
+    keys = (word.upper().partition("=")[0].replace("-", "_") for word in run.operands[:4])
+    return bool(
+        {"-genkey", "-genkeypair"} & flags
+        or _MAKING_A_KEY.search(spoken)
+        or (verb == "set" and any(map(is_secret_name, keys)))
+        or ({"add", "configure", "config"} & subcommands and _SECRET_FLAGS & flags)
+        or ("save" in subcommands and any(map(CREDENTIAL_FILE.search, run.operands)))
+    )
+
+
+def _first_url(run: Invocation) -> str:
+    return next((word for word in run.operands if URL.match(word)), "")
 
 
 def _change(run: Invocation, name: str, verb: str) -> Effect | None:
@@ -111,7 +120,7 @@ def _api_call_writes(run: Invocation) -> bool:
 
 def git_effects(run: Invocation, _: Command) -> Iterator[Effect]:
     verb, *rest = run.subcommands or [""]
-    name, url = f"git {verb}", next((word for word in run.operands if URL.match(word)), "")
+    name, url = f"git {verb}", _first_url(run)
     if verb in ("push", "fetch", "pull", "clone", "ls-remote"):
         contact = request(url, writes=verb == "push") if url else service_use(name, writes=verb == "push")
         yield contact._replace(uses_service=verb == "push")

@@ -44,10 +44,10 @@ class Survey:
         self._reached = {page.document.path}
         self._waiting: deque[str] = deque()
         self._read_page(page, "ordered")
-        self._note_implied(promised_acts(skill, manner, self.ordered))
+        self._note_implied(promised_acts(skill, manner, self._ordered_so_far()))
         while self._waiting:
             self._read_file(self._waiting.popleft(), "ordered")
-        hinted, self.hints = hinted_acts(skill, page, manner, self.ordered)
+        hinted, self.hints = hinted_acts(skill, page, manner, self._ordered_so_far())
         self._note_implied(hinted)
         for path in skill.folder.files[: skill.limits.skill_files]:
             is_page = thorough and suffix_of(path) in MARKDOWN_SUFFIXES and not is_paperwork(path)
@@ -59,11 +59,6 @@ class Survey:
         """Those of SKILL.md first, and then by file and line."""
         entry = self._skill.folder.entry
         return sorted(self._found.values(), key=lambda found: (found.path != entry, found.path, found.line))
-
-    @property
-    def ordered(self) -> list[Capability]:
-        """Those that count."""
-        return [found for found in self.capabilities if not found.illustrative]
 
     @property
     def unread(self) -> list[Unread]:
@@ -86,6 +81,9 @@ class Survey:
                     self._note(document, act._replace(effects=_notable(act)), stance)
             except TooComplexError as error:
                 self._note_fault(document, error, stance)
+
+    def _ordered_so_far(self) -> list[Capability]:
+        return [found for found in self._found.values() if not found.illustrative]
 
     def _note_implied(self, acts: Iterable[Act]) -> None:
         if not self.page.outline.is_minimal:

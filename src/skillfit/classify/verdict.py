@@ -4,7 +4,7 @@ from skillfit.classify import wording
 from skillfit.classify.manner import manner_of
 from skillfit.classify.needs import requirements_of
 from skillfit.classify.pages import Page
-from skillfit.classify.schema import Classification, Level
+from skillfit.classify.schema import Classification, level_of
 from skillfit.classify.signs import signs_of
 from skillfit.classify.survey import Survey
 from skillfit.classify.types import Typing, type_of
@@ -27,8 +27,9 @@ def classify(
     page = Page(_entry(skill))
     manner = manner_of(page.outline, *listing_of(skill, *listing))
     survey = Survey(skill, page, manner, strict_shell=strict_shell, thorough=thorough)
-    capabilities, ordered = survey.capabilities, survey.ordered
-    level = max((found.level for found in ordered), default=Level.SAFE)
+    capabilities = survey.capabilities
+    ordered = [found for found in capabilities if not found.illustrative]
+    level = level_of(ordered)
     if not capabilities and page.outline.is_minimal:
         typing, reasoning = Typing("documentation", []), wording.EMPTY
     else:
@@ -39,7 +40,7 @@ def classify(
         reasoning = wording.reasoning(typing, level, capabilities, hints)
     return Classification(
         typing.type,
-        requirements_of(skill, survey, manner.summary, is_guide=typing.type == "documentation"),
+        requirements_of(skill, survey, ordered, manner.summary, is_guide=typing.type == "documentation"),
         level,
         reasoning,
         "user" if skill.header.is_true(MANUAL_KEY) else "agent",
