@@ -101,6 +101,11 @@ def test_a_plain_order_replaces_the_hints():
     assert (ordered(verdict), "likely" in verdict.reasoning) == ({"file-delete the branch"}, False)
 
 
+def test_a_nearly_empty_skill_cites_no_hints():
+    verdict = verdict_of("Never run `rm -rf /`.", description="Use when editing themes.")
+    assert (str(verdict.level), "likely" in verdict.reasoning) == ("safe", False)
+
+
 def test_a_hint_does_not_repeat_a_secret():
     verdict = verdict_of(SKETCHES.replace("INDEX", SECRETS["github"]))
     assert SECRETS["github"][-12:] not in repr(verdict)

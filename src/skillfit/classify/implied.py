@@ -16,8 +16,10 @@ from skillfit.model.skill import Skill
 HINTED = "going by hints alone"
 
 
-def promised_acts(skill: Skill, manner: Manner, ordered: list[Capability]) -> Iterator[Act]:
+def promised_acts(skill: Skill, page: Page, manner: Manner, ordered: list[Capability]) -> Iterator[Act]:
     """A skill that says it changes things or asks a service is taken at its word, though no step may say so."""
+    if page.outline.is_minimal:
+        return
     start = description_start(skill)
     if level_of(ordered) < Level.HIGH:
         if manner.promises_code:
@@ -32,6 +34,8 @@ def hinted_acts(
     skill: Skill, page: Page, manner: Manner, ordered: list[Capability]
 ) -> tuple[list[Act], list[Hint]]:
     """What hints add to the orders, and those hints that the level then rests on."""
+    if page.outline.is_minimal:
+        return [], []
     acts, level = [], level_of(ordered)
     if not any(map(needs_service, ordered)) and (service := hinted_service(page.outline, manner, ordered)):
         acts.append(Act(service[0], (service_use(service[1], writes=False),)))

@@ -44,7 +44,7 @@ class Survey:
         self._reached = {page.document.path}
         self._waiting: deque[str] = deque()
         self._read_page(page, "ordered")
-        self._note_implied(promised_acts(skill, manner, self._ordered_so_far()))
+        self._note_implied(promised_acts(skill, page, manner, self._ordered_so_far()))
         while self._waiting:
             self._read_file(self._waiting.popleft(), "ordered")
         hinted, self.hints = hinted_acts(skill, page, manner, self._ordered_so_far())
@@ -86,10 +86,9 @@ class Survey:
         return [found for found in self._found.values() if not found.illustrative]
 
     def _note_implied(self, acts: Iterable[Act]) -> None:
-        if not self.page.outline.is_minimal:
-            for act in acts:
-                effects = tuple(found._replace(is_implied=True) for found in act.effects)
-                self._note(self.page.document, act._replace(effects=effects), "ordered")
+        for act in acts:
+            effects = tuple(found._replace(is_implied=True) for found in act.effects)
+            self._note(self.page.document, act._replace(effects=effects), "ordered")
 
     def _read_page(self, page: Page, reach: Stance) -> None:
         document = page.document
